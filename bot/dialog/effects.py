@@ -1,0 +1,59 @@
+"""What a turn asks the office to record or do, beside replying."""
+
+from dataclasses import dataclass
+
+from bot.messages import Media
+from engine.spec import Value
+
+
+@dataclass(frozen=True)
+class Concluded:
+    """A consultation reached a result. A later result of the same visit replaces it."""
+
+    visit: str
+    topic: str
+    outcome: str | None  # None when the bot was not sure, or the topic has no diagnosis
+
+
+@dataclass(frozen=True)
+class Unanswered:
+    text: str
+
+
+@dataclass(frozen=True)
+class Referred:
+    """The farmer agreed to pass this to an adviser."""
+
+    visit: str
+    topic: str | None
+    answers: dict[str, Value]
+    candidates: tuple[str, ...]  # the bot's best guesses, best first
+    notes: tuple[str, ...]
+    media: tuple[Media, ...]
+
+
+@dataclass(frozen=True)
+class Remind:
+    """Deliver a `Reminder` for the visit at this Unix time."""
+
+    visit: str
+    at: float
+
+
+@dataclass(frozen=True)
+class Reported:
+    """The farmer said whether the advice worked."""
+
+    visit: str
+    topic: str
+    answers: dict[str, Value]
+    outcome: str
+    worked: bool
+
+
+@dataclass(frozen=True)
+class Forget:
+    """Erase this person everywhere. The turn's state is not stored."""
+
+
+Effect = Concluded | Unanswered | Referred | Remind | Reported | Forget
