@@ -21,7 +21,7 @@ Method = Literal[
 ]
 
 
-class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+class Section(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """A table of the file. A misspelt field is an error, never a silent default."""
 
 
@@ -139,7 +139,7 @@ class Reasoning(Section, frozen=True):
     diversity: Share = 0.3
 
 
-class Spec(Section, frozen=True):
+class Spec(Section, frozen=True, kw_only=True):
     format: Literal[1] = 1
     name: str
     icon: str = ""
