@@ -1,0 +1,7 @@
+"""Weather for a farm: its place, its forecast and its past days."""
+
+from bot.weather.forecast import Forecast
+from bot.weather.place import Place
+from bot.weather.service import Weather
+
+__all__ = ["Forecast", "Place", "Weather"]
