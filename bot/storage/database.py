@@ -1,0 +1,169 @@
+"""Opening the database, and the few things that SQLite and PostgreSQL do differently."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
+from sqlmodel import Session
+
+from engine import InputError
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+_SETTING = "FIELDCASE_DATABASE_URL"
+_WAIT_SECONDS = 5
+_MIGRATION_LOCK = 0  # the other advisory locks are chat ids, and no chat has this one
+
+
+def open_database(url: str) -> sa.Engine:
+    """Connect, creating or upgrading the tables. Safe when several processes start at once."""
+    try:
+        address = sa.make_url(url)
+    except (ArgumentError, ValueError):
+        address = None
+    if address is None or "@" in (address.host or ""):
+        raise InputError(f"{_SETTING} is not a URL: write @ in a password as %40, and : as %3A.")
+    try:
+        engine = _sqlite(address) if address.drivername == "sqlite" else _postgresql(address)
+        try:
+            _migrate(engine)
+        except BaseException:
+            engine.dispose()
+            raise
+    except (DBAPIError, OSError) as error:
+        raise InputError(f"Cannot open the database ({cause(error)}): check {_SETTING}.") from None
+    return engine
+
+
+@contextmanager
+def reading(engine: sa.Engine) -> Iterator[Session]:
+    """A session that only reads. On SQLite, any other holds the write lock while it lasts."""
+    with Session(engine.execution_options(only_reads=True)) as session:
+        yield session
+
+
+def insert_into(session: Session, table: Any) -> postgresql.Insert | sqlite.Insert:
+    """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
+    on_sqlite = session.get_bind().dialect.name == "sqlite"
+    return sqlite.insert(table) if on_sqlite else postgresql.insert(table)
+
+
+def try_lock(chat: sa.ColumnElement[int]) -> sa.ColumnElement[bool]:
+    """True if this transaction now has the chat to itself."""
+    return sa.func.pg_try_advisory_xact_lock(chat, type_=sa.Boolean)
+
+
+def is_outage(error: BaseException) -> bool:
+    """Locked, full or unreachable, so that the same statement may work later."""
+    if not isinstance(error, OperationalError | InterfaceError):
+        return False
+    if isinstance(error.orig, sqlite3.Error):
+        return getattr(error.orig, "sqlite_errorname", "SQLITE_ERROR") != "SQLITE_ERROR"
+    past_a_limit = (getattr(error.orig, "sqlstate", None) or "").startswith("54")
+    return not past_a_limit
+
+
+def cause(error: BaseException) -> str:
+    """The driver's first line. The lines after it may quote a row."""
+    return " ".join(str(getattr(error, "orig", error)).partition("\n")[0].split())
+
+
+def scrub(engine: sa.Engine) -> None:
+    """Empty SQLite's write-ahead log, which still holds deleted rows. Never waits for a reader."""
+    if engine.dialect.name == "sqlite":
+        with engine.execution_options(no_transaction=True).connect() as connection:
+            connection.exec_driver_sql("PRAGMA busy_timeout = 0")
+            try:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {_WAIT_SECONDS * 1000}")
+
+
+def _sqlite(address: sa.URL) -> sa.Engine:
+    if address.database in (None, "", ":memory:"):
+        raise InputError(f"{_SETTING} names no file: set it to sqlite:///FILE.")
+    file = Path(address.database).expanduser()
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not file.exists():  # opening and closing it would drop this process's locks
+        file.touch(mode=0o600)
+    engine = sa.create_engine(
+        address.set(database=str(file)),
+        hide_parameters=True,
+        connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None},
+    )
+    sa.event.listen(engine, "connect", _prepare_sqlite)
+    sa.event.listen(engine, "begin", _begin_sqlite)
+    return engine
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    # One transaction writes at a time, so it has every lock already.
+    connection.create_function("pg_try_advisory_xact_lock", 1, lambda _: True)
+    connection.create_function("pg_advisory_xact_lock", 1, lambda _: None)
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:  # this pragma ignores the busy timeout
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+    for pragma in ("synchronous = FULL", "secure_delete = ON", "foreign_keys = ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin_sqlite(connection: sa.Connection) -> None:
+    # A transaction that reads and then writes fails at once if another wrote in between.
+    options = connection.get_execution_options()
+    if not options.get("no_transaction"):
+        connection.exec_driver_sql("BEGIN" if options.get("only_reads") else "BEGIN IMMEDIATE")
+
+
+def _postgresql(address: sa.URL) -> sa.Engine:
+    patience = {"connect_timeout": "5", "tcp_user_timeout": "15000", "keepalives_idle": "10"}
+    engine = sa.create_engine(
+        address.set(drivername="postgresql+psycopg", query={**patience, **address.query}),
+        hide_parameters=True,
+        pool_pre_ping=True,
+    )
+    sa.event.listen(engine, "connect", _prepare_postgresql)
+    return engine
+
+
+def _prepare_postgresql(connection: Any, _: object) -> None:
+    with closing(connection.cursor()) as cursor:
+        # A frozen worker, or one whose machine vanished, must let go of its chats.
+        cursor.execute("SET idle_in_transaction_session_timeout = '30s'")
+    connection.commit()
+
+
+def _migrate(engine: sa.Engine) -> None:
+    known = sorted(file.name[:4] for file in MIGRATIONS.glob("versions/[0-9]*.py"))
+    with reading(engine) as session:
+        current = _revision(session.connection())
+    if current == known[-1]:
+        return
+    if current is not None and current not in known:
+        raise InputError(
+            "The database was written by a newer Fieldcase: upgrade, or restore a backup."
+        )
+
+    from alembic import command, config  # slow to import, and seldom needed
+
+    with engine.begin() as connection:
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        command.upgrade(settings, "head")
+
+
+def _revision(connection: sa.Connection) -> str | None:
+    if not sa.inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()

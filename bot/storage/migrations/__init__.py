@@ -1,0 +1,1 @@
+"""Alembic's scripts. A revision's file name starts with its four-digit number."""
