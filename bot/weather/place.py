@@ -7,11 +7,8 @@ from msgspec import Struct
 
 from bot.messages import Location
 
-_DEGREES = r"([+-]?\d{1,3}(?:[.,]\d+)?)\s*°?\s*([{}]?)"
-_COORDINATES = re.compile(
-    rf"\(?{_DEGREES.format('NS')}(?:\s*[;/]\s*|\s*,\s+|\s+|(?<=[NS°]),|,(?=[^,]*\Z))"
-    rf"{_DEGREES.format('EW')}\)?"
-)
+_DEGREES = r"([+-]?\d{1,3}(?:[.,]\d+)?) ?°? ?"
+_COORDINATES = re.compile(rf"\(?{_DEGREES}([NS]?)[ ,;/]+{_DEGREES}([EW]?)\)?")
 
 
 class Place(Struct, frozen=True):

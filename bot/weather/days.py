@@ -1,0 +1,102 @@
+"""Days as cases: the weather at one moment, and the rain of the 24 hours after it."""
+
+import io
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.weather.hours import DAY, HOUR, WET, Hours, Numbers, later
+from engine.cases import ORIGINS, CaseBase, decode
+from engine.spec import Spec, Value
+
+YEAR = 365.2425 * DAY
+LEVELS = (WET, 10, 25, 50, 100)  # mm in a day at which each of the pack's rainy outcomes starts
+FEWEST = 180  # days: with fewer, the most similar ones are not similar
+
+
+@dataclass(frozen=True, eq=False)
+class Days:
+    times: NDArray[np.int64]  # Unix time
+    readings: dict[str, Numbers]  # by the rain pack's feature keys
+    rain: Numbers  # mm
+
+    @classmethod
+    def of(cls, hours: Hours) -> "Days":
+        """A case for every hour. Past days and today both go through here, so they compare."""
+        fallen = np.sum([later(hours.rain, -back) for back in range(24)], axis=0)
+        readings = {
+            "humidity": hours.humidity,
+            "pressure": hours.pressure,
+            "pressure-3h": hours.pressure - later(hours.pressure, -3),
+            "pressure-24h": hours.pressure - later(hours.pressure, -24),
+            "temperature": hours.temperature,
+            "wind": hours.wind,
+            "rain-before": level(fallen),
+        }
+        return cls(hours.times, readings, later(fallen, 24))
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def where(self, kept: NDArray[np.bool_]) -> "Days":
+        readings = {key: values[kept] for key, values in self.readings.items()}
+        return Days(self.times[kept], readings, self.rain[kept])
+
+    def usable(self) -> "Days":
+        """Those whose rain is known, and something of the weather before it."""
+        described = ~np.isnan(list(self.readings.values())).all(axis=0)
+        return self.where(described & ~np.isnan(self.rain))
+
+    def hour_nearest(self, now: float) -> "Days":
+        """One case a day, at the hour most like now: a damp dawn means less than a damp noon."""
+        gaps = (self.times - int(now) + DAY // 2) % DAY - DAY // 2
+        return self.where(gaps == gaps[np.abs(gaps).argmin()])
+
+    def columns(self) -> dict[str, Numbers]:
+        return self.readings | season(self.times)
+
+    def answers(self, spec: Spec, time: float) -> dict[str, Value]:
+        """The case nearest to a time, as answers to the pack's features."""
+        row = np.abs(self.times - time).argmin()
+        if abs(self.times[row] - time) > HOUR:
+            return {}
+        cells = {key: values[row] for key, values in self.columns().items()}
+        return {
+            key: decode(spec.features[key], cell)
+            for key, cell in cells.items()
+            if not np.isnan(cell)
+        }
+
+    def cases(self, spec: Spec) -> CaseBase:
+        columns = self.columns()
+        return CaseBase(
+            np.array([columns[key] for key in spec.features], np.float32),
+            level(self.rain).astype(np.int32),
+            np.full(len(self), ORIGINS.index("observed"), np.int8),
+            np.ones(len(self), np.float32),
+        )
+
+    def to_bytes(self) -> bytes:
+        file = io.BytesIO()
+        numbers = np.array([self.rain, *self.readings.values()], np.float32)
+        np.savez_compressed(file, times=self.times, keys=list(self.readings), numbers=numbers)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> "Days":
+        with np.load(io.BytesIO(stored)) as file:
+            rain, *readings = file["numbers"].astype(float)
+            return cls(file["times"], dict(zip(file["keys"].tolist(), readings, strict=True)), rain)
+
+
+def level(millimetres: Numbers) -> Numbers:
+    """0 for no rain, then 1 to 5 for the levels of Lu et al. (2015, Table 4)."""
+    levels = np.searchsorted(LEVELS, np.round(millimetres, 2), side="right")
+    return np.where(np.isnan(millimetres), np.nan, levels)
+
+
+def season(times: NDArray[np.int64]) -> dict[str, Numbers]:
+    """The time of year as a point on a circle, so that December lies beside January."""
+    angle = 2 * np.pi * times / YEAR
+    return {"season-cosine": np.cos(angle), "season-sine": np.sin(angle)}
