@@ -65,8 +65,8 @@ def _rain(canvas: "_Canvas", millimetres: Numbers) -> None:
         canvas.box((_x(hour) + 2, tops[hour]), (_x(hour + 1) - 2, floor), BLUE)
     canvas.line([(LEFT, floor), (RIGHT, floor)], GREY, 2)
     if millimetres[peak] >= WET:
-        x = np.clip(_x(peak + 0.5), LEFT + 60, RIGHT - 48)
-        canvas.text((x, tops[peak] - 26), f"{millimetres[peak]:g} mm", BLUE)
+        x = np.clip(_x(peak + 0.5), LEFT + 80, RIGHT - 70)
+        canvas.text((x, tops[peak] - 26), f"{millimetres[peak]:g} mm/h", BLUE)
     else:
         canvas.text((_x(12), floor - 70), "0 mm", BLUE)
 

@@ -12,6 +12,7 @@ from engine.spec import Spec, Value
 
 YEAR = 365.2425 * DAY
 LEVELS = (WET, 10, 25, 50, 100)  # mm in a day at which each of the pack's rainy outcomes starts
+SPACING = 3 * HOUR  # between the archive's cases
 FEWEST = 180  # days: with fewer, the most similar ones are not similar
 
 
@@ -50,7 +51,7 @@ class Days:
 
     def hour_nearest(self, now: float) -> "Days":
         """One case a day, at the hour most like now: a damp dawn means less than a damp noon."""
-        gaps = (self.times - int(now) + DAY // 2) % DAY - DAY // 2
+        gaps = _clock_gap(self.times, now)
         return self.where(gaps == gaps[np.abs(gaps).argmin()])
 
     def columns(self) -> dict[str, Numbers]:
@@ -88,6 +89,26 @@ class Days:
         with np.load(io.BytesIO(stored)) as file:
             rain, *readings = file["numbers"].astype(float)
             return cls(file["times"], dict(zip(file["keys"].tolist(), readings, strict=True)), rain)
+
+
+@dataclass(frozen=True)
+class Climate:
+    """A place's past days."""
+
+    days: Days
+    station: str = ""  # when imported from its file, not fetched from the archive
+
+    def today(self, spec: Spec, hours: Hours, now: float) -> dict[str, Value]:
+        """What the forecast has for the time of day at which these days were read."""
+        answers = Days.of(hours).answers(spec, now + _clock_gap(self.days.times[:1], now)[0])
+        if self.station:
+            answers.pop("pressure", None)  # a station's may be at ground level, not sea level
+        return answers
+
+
+def _clock_gap(times: NDArray[np.int64], now: float) -> NDArray[np.int64]:
+    """Seconds from now to the nearest moment at each one's time of day."""
+    return (times - int(now) + DAY // 2) % DAY - DAY // 2
 
 
 def level(millimetres: Numbers) -> Numbers:

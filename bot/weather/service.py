@@ -2,12 +2,17 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
 
 from bot.settings import Settings
 from bot.weather.cache import Cache
+from bot.weather.days import SPACING, Climate
 from bot.weather.forecast import Forecast
-from bot.weather.hours import DAY, HOUR
+from bot.weather.hours import DAY, HOUR, stretch
 from bot.weather.place import Place
 
 if TYPE_CHECKING:
@@ -26,6 +31,8 @@ class Weather:
         self._opening = threading.Lock()
         self._places = Cache[tuple[Place, ...]](size=2048, lifetime=DAY, patience=5)
         self._forecasts = Cache[Forecast](size=2048, lifetime=HOUR, patience=5)
+        self._climates = Cache[Climate](size=256, lifetime=600, patience=4)
+        self._charts = Cache[bytes](size=256, lifetime=HOUR, patience=5)
 
     def places(self, name: str, language: str) -> tuple[Place, ...] | None:
         """The places of that name, or None if the service failed."""
@@ -44,9 +51,41 @@ class Weather:
 
         return self._forecasts.get((place.point, now // HOUR), fetch)
 
+    def climate(self, place: Place, now: float) -> Climate | None:
+        """Past days at this time of day, or None if there are none yet."""
+
+        def fetch() -> Climate | None:
+            from bot.weather.climates import gather  # SQLAlchemy is slow to import
+
+            climate = gather(self._database, self._service(), place, now)
+            return climate and replace(climate, days=climate.days.hour_nearest(now))
+
+        return self._climates.get(_climate_key(place, now), fetch)
+
+    def gathering(self, place: Place, now: float) -> bool:
+        """Whether the place's past days are still on their way."""
+        return self._climates.running(_climate_key(place, now))
+
+    def chart(self, forecast: Forecast, good: NDArray[np.bool_], now: float) -> bytes | None:
+        """A PNG of the next 24 hours, whose rain must be known."""
+        hours, first = forecast.hours, forecast.hours.index(now)
+
+        def draw() -> bytes:
+            from bot.weather.chart import draw_chart  # Pillow is slow to import
+
+            start = forecast.local(hours.start + first * HOUR)
+            temperature = stretch(hours.temperature, first, 25)
+            return draw_chart(start, temperature, forecast.ahead(hours.rain, now), good)
+
+        return self._charts.get((forecast, first, good.tobytes()), draw)
+
     def _service(self) -> "OpenMeteo":
         from bot.weather.open_meteo import OpenMeteo  # httpx is slow to import
 
         with self._opening:
             self._client = self._client or OpenMeteo(self._settings)
             return self._client
+
+
+def _climate_key(place: Place, now: float) -> tuple[float, ...]:
+    return (*place.point, round(now / SPACING))

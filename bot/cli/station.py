@@ -1,0 +1,73 @@
+"""Puts a local weather station's readings in place of the archive's."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from sqlmodel import Session
+
+from bot.settings import read_settings
+from bot.storage import climates
+from bot.storage.database import open_database
+from bot.weather import Place
+from bot.weather.days import FEWEST, Climate, Days
+from bot.weather.station import read_stations
+from engine import InputError
+
+
+def import_station(
+    file: Annotated[Path, typer.Argument(help="A CSV or Excel file with one row a day.")],
+    at: Annotated[str, typer.Option(help="Where the station stands, such as 25.5,87.6.")],
+    name: Annotated[
+        str, typer.Option(help="Shown to farmers. Picks the rows if the file has several stations.")
+    ] = "",
+    hour: Annotated[int, typer.Option(min=0, max=23, help="The local hour of the readings.")] = 9,
+) -> None:
+    """Use a weather station's past days for the farms around it."""
+    settings = read_settings()
+    if (place := Place.typed(at)) is None:
+        raise InputError(f"--at {at!r} is no place: give latitude and longitude, as in 25.5,87.6.")
+    offset = round(place.longitude / 15) if settings.utc_offset is None else settings.utc_offset
+    name, days = _chosen(read_stations(file, hour - offset), name.strip(), file)
+    if len(days) < FEWEST:
+        raise InputError(
+            f"{file} has {len(days)} days with readings and the next day's rain: "
+            f"give at least {FEWEST}, and several years if you can."
+        )
+    with _session() as session:
+        climates.keep_climate(session, place, Climate(days, name), time.time())
+    typer.echo(
+        f"Imported {len(days):,} days from {name}. They serve the farms within "
+        f"{climates.STATION_REACH} km of {place.latitude}, {place.longitude}."
+    )
+
+
+def remove_station(name: Annotated[str, typer.Argument(help="The station's name.")]) -> None:
+    """Stop using an imported station."""
+    with _session() as session:
+        if not climates.remove_station(session, name):
+            raise InputError(f"No station is called {name!r}: give the name it was imported under.")
+    typer.echo(f"Removed {name}.")
+
+
+def _chosen(stations: dict[str, Days], name: str, file: Path) -> tuple[str, Days]:
+    if len(stations) == 1:
+        [(own_name, days)] = stations.items()
+        return name or own_name or file.stem, days
+    if not name or name not in stations:
+        names = ", ".join(list(stations)[:20])
+        raise InputError(f"{file} holds several stations: choose one with --name ({names}).")
+    return name, stations[name]
+
+
+@contextmanager
+def _session() -> Iterator[Session]:
+    engine = open_database(read_settings().database_url)
+    try:
+        with Session(engine) as session, session.begin():
+            yield session
+    finally:
+        engine.dispose()

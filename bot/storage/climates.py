@@ -1,0 +1,72 @@
+"""Past weather by place: fetched from the archive, or imported from a station. It names no one."""
+
+import math
+
+import sqlalchemy as sa
+from sqlmodel import Field, Session, SQLModel
+
+from bot.storage.database import insert_into
+from bot.weather import Place
+from bot.weather.days import YEAR, Climate, Days
+
+STATION_REACH = 25  # km
+KM_A_DEGREE = 111.2
+
+
+class ClimateRow(SQLModel, table=True):
+    __tablename__ = "climates"
+
+    latitude: float = Field(primary_key=True, sa_type=sa.Double)
+    longitude: float = Field(primary_key=True, sa_type=sa.Double)
+    station: str = Field(primary_key=True)  # "" when fetched
+    at: float = Field(sa_type=sa.Double)
+    days: bytes
+
+
+CLIMATES = SQLModel.metadata.tables["climates"]
+_FETCHED = CLIMATES.c.station == ""
+
+
+def find_climate(session: Session, place: Place) -> Climate | None:
+    """The days of the nearest station within reach or, failing that, those fetched for the place."""
+    north = (CLIMATES.c.latitude - place.latitude) * KM_A_DEGREE
+    narrowing = math.cos(math.radians(place.latitude))
+    east = (CLIMATES.c.longitude - place.longitude) * (KM_A_DEGREE * narrowing)
+    squared = north * north + east * east
+    query = (
+        sa.select(CLIMATES.c.days, CLIMATES.c.station)
+        .where(_at(place) | (~_FETCHED & (squared <= STATION_REACH**2)))
+        .order_by(_FETCHED, squared, CLIMATES.c.station)
+        .limit(1)
+    )
+    row = session.connection().execute(query).first()
+    return Climate(Days.from_bytes(row.days), row.station) if row else None
+
+
+def keep_climate(session: Session, place: Place, climate: Climate, now: float) -> None:
+    """Replaces a station of the same name. Places fetched over a year ago go, to be fetched anew."""
+    expired = _FETCHED & (CLIMATES.c.at < now - YEAR)
+    session.connection().execute(CLIMATES.delete().where(expired))
+    remove_station(session, climate.station)
+    row = insert_into(session, ClimateRow).values(
+        latitude=place.latitude,
+        longitude=place.longitude,
+        station=climate.station,
+        at=now,
+        days=climate.days.to_bytes(),
+    )
+    session.connection().execute(row.on_conflict_do_nothing())  # another worker was quicker
+
+
+def remove_station(session: Session, name: str) -> bool:
+    named = CLIMATES.delete().where(~_FETCHED, CLIMATES.c.station == name)
+    return bool(session.connection().execute(named).rowcount)
+
+
+def forget_place(session: Session, place: Place) -> None:
+    """Drops what was fetched for a place. A station's days are the office's, and stay."""
+    session.connection().execute(CLIMATES.delete().where(_FETCHED, _at(place)))
+
+
+def _at(place: Place) -> sa.ColumnElement[bool]:
+    return (CLIMATES.c.latitude == place.latitude) & (CLIMATES.c.longitude == place.longitude)
