@@ -28,7 +28,7 @@ _FETCHED = CLIMATES.c.station == ""
 
 
 def find_climate(session: Session, place: Place) -> Climate | None:
-    """The days of the nearest station within reach or, failing that, those fetched for the place."""
+    """The days of the nearest station within reach, or else those fetched for the place."""
     north = (CLIMATES.c.latitude - place.latitude) * KM_A_DEGREE
     narrowing = math.cos(math.radians(place.latitude))
     east = (CLIMATES.c.longitude - place.longitude) * (KM_A_DEGREE * narrowing)
@@ -44,7 +44,7 @@ def find_climate(session: Session, place: Place) -> Climate | None:
 
 
 def keep_climate(session: Session, place: Place, climate: Climate, now: float) -> None:
-    """Replaces a station of the same name. Places fetched over a year ago go, to be fetched anew."""
+    """Replaces a station of the same name. What was fetched over a year ago goes too."""
     expired = _FETCHED & (CLIMATES.c.at < now - YEAR)
     session.connection().execute(CLIMATES.delete().where(expired))
     remove_station(session, climate.station)

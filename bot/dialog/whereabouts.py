@@ -1,0 +1,66 @@
+"""Finds out which place a farmer wants the weather for."""
+
+from collections.abc import Sequence
+
+from bot.dialog.actions import Back, Settle, Village
+from bot.dialog.context import Context
+from bot.dialog.screen import Screen, grid
+from bot.dialog.state import Choice, Visit
+from bot.weather import Place
+
+EXAMPLE = Place("LaGuardia Airport, New York", 40.78, -73.87)  # no farm's is so exact
+ELSEWHERE = Village("")
+
+
+def settle(context: Context, visit: Visit) -> Place | Screen:
+    """The place that the consultation is about, or the screen that asks for it.
+
+    It becomes the farm's if they have none or asked to change it. Asking about the weather in
+    another town does not move the farm, whose forecast decides what may be sprayed.
+    """
+    steps = [step for step in visit.steps if isinstance(step, Village | Settle)]
+    farm = None if ELSEWHERE in steps else context.state.place
+    if not steps or steps[-1] == ELSEWHERE:
+        return farm or _ask(context, "where")
+    last = steps[-1]
+    place = last.place if isinstance(last, Settle) else _search(context, last.name, farm)
+    if farm is None and isinstance(place, Place) and place != EXAMPLE:
+        context.state.place = place
+    return place
+
+
+def change(context: Context) -> Choice:
+    return context.button("change_place", ELSEWHERE)
+
+
+def _search(context: Context, name: str, farm: Place | None) -> Place | Screen:
+    if place := Place.typed(name):
+        return place
+    if farm and "," not in name and farm.called(name):
+        return farm
+    if not any(map(str.isalpha, name)):
+        return _ask(context, "not_found", name)
+    places = context.weather.places(name, context.voice.language)
+    if places is None:
+        return _ask(context, "no_search")
+    if len(places) == 1 and places[0].called(name):
+        return places[0]
+    return _which(context, name, places) if places else _ask(context, "not_found", name)
+
+
+def _ask(context: Context, why: str, name: str = "") -> Screen:
+    voice = context.voice
+    example = [] if context.state.place else [context.button("example", Settle(EXAMPLE))]
+    return Screen(
+        voice.say(f"rain.{why}", name=name),
+        grid([*example, context.button("back", Back())]),
+        wants="place",
+        locate=voice.label("buttons.share_location"),
+        caption=voice.say("rain.share"),
+    )
+
+
+def _which(context: Context, name: str, places: Sequence[Place]) -> Screen:
+    choices = [Choice(place.name, Settle(place)) for place in places]
+    rows = grid([*choices, context.button("back", Back())], across=1)
+    return Screen(context.voice.say("rain.which", name=name), rows, wants="place")
