@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.fixtures.weather"]
+
 settings.register_profile(
     "quick",
     derandomize=True,

@@ -1,0 +1,65 @@
+"""The dialog outside Telegram. It reads what the office has taught, and records nothing."""
+
+import os
+import time
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from msgspec import structs
+
+from bot.dialog import Dialog, State, Turn
+from bot.library import Library
+from bot.messages import Event, Pending, Text
+from bot.settings import read_settings
+from bot.weather import Weather
+from bot.wording import plain
+
+if TYPE_CHECKING:
+    import sqlalchemy as sa
+
+PERSON = 1
+
+
+class Terminal:
+    def __init__(self) -> None:
+        # Nobody could bring an adviser's answer back here, so none is promised.
+        self.settings = structs.replace(read_settings(), adviser_chat=None, advisers="")
+        self.library = Library(self.settings)
+        self.dialog = Dialog(self.library, Weather(self.settings, self.database), self.settings)
+        self.language = os.environ.get("LANG", "")[:2]
+        self._database: sa.Engine | None = None
+        self._opening = Lock()
+
+    def database(self) -> "sa.Engine":
+        from bot.storage.database import open_database
+
+        with self._opening:  # the weather is fetched in threads
+            self._database = self._database or open_database(self.settings.database_url)
+            return self._database
+
+    def catch_up(self) -> None:
+        file = self.settings.database_url.partition("sqlite:///")[2]
+        if file and not Path(file).expanduser().exists():
+            return  # nothing has been taught, and the database libraries are slow to load
+        from bot.office.teaching import catch_up
+        from bot.storage.database import reading
+
+        with reading(self.database()) as session:
+            catch_up(session, self.library)
+
+    def say(self, state: State, words: str) -> Turn:
+        event = Event(PERSON, PERSON, Text(words), time.time(), self.language)
+        while True:
+            try:
+                return self.dialog.handle(state, event)
+            except Pending as pending:
+                pending.fetch()
+
+
+def render(turn: Turn) -> str:
+    """The turn's text, with what to type for each button."""
+    texts = [plain(reply.text) for reply in turn.replies if not (reply.picture or reply.locate)]
+    prompt = turn.state.prompt
+    options = [f"  {key}. {c.label}" for key, c in zip(prompt.keys, prompt.choices, strict=True)]
+    return "\n\n".join([*texts, "\n".join(options)]).strip()

@@ -1,0 +1,74 @@
+"""What one turn of the dialog works with."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from bot.dialog.actions import Action, Step
+from bot.dialog.effects import Effect
+from bot.dialog.state import Choice, State, Visit
+from bot.library import Library, fitting
+from bot.messages import Event
+from bot.settings import Settings
+from bot.weather import Weather
+from bot.wording import ENGLISH, Voice
+from engine.spec import Value
+
+MOST_STEPS = 200  # far past any real consultation; bounds what one farmer can store
+
+
+@dataclass
+class Context:
+    library: Library
+    weather: Weather
+    settings: Settings
+    voices: Mapping[str, Voice]
+    event: Event
+    state: State  # this turn's own copy, changed in place
+    remarks: list[str] = field(default_factory=list)
+    effects: list[Effect] = field(default_factory=list)
+
+    @property
+    def voice(self) -> Voice:
+        phone = self.event.language.partition("-")[0].lower()
+        return self.voices.get(self.state.language or phone) or self.voices[ENGLISH]
+
+    @property
+    def now(self) -> float:
+        return self.event.at
+
+    @property
+    def has_advisers(self) -> bool:
+        return self.settings.adviser_chat is not None
+
+    @property
+    def busy(self) -> bool:
+        """A consultation is under way and has not reached its result."""
+        return self.state.visit is not None and not self.state.prompt.final
+
+    def remark(self, template: str, /, **values: object) -> None:
+        """Says something above the screen."""
+        self.remarks.append(self.voice.say(template, **values))
+
+    def button(self, name: str, action: Action, /, **values: object) -> Choice:
+        return Choice(self.voice.label(f"buttons.{name}", **values), action)
+
+    def answers(self, visit: Visit, topic: str = "") -> dict[str, Value]:
+        topic = topic or visit.topic
+        return fitting(self.library.spec(topic), visit.answers(topic))
+
+    def begin(self, topic: str) -> None:
+        self.end()
+        self.state.visit = Visit(new_id(), topic, self.now)
+
+    def step(self, *steps: Step) -> None:
+        if visit := self.state.visit:
+            kept = (*visit.steps, *steps)[-MOST_STEPS:]
+            self.state.visit = Visit(visit.id, visit.topic, visit.started, kept)
+
+    def end(self) -> None:
+        self.state.visit, self.state.notes, self.state.media = None, (), ()
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)

@@ -1,0 +1,146 @@
+"""(state, event) → (new state, replies), for any channel."""
+
+from copy import copy
+from dataclasses import dataclass
+
+from bot.dialog import buttons, history, moves, referral, topics, typed
+from bot.dialog.actions import Recall
+from bot.dialog.context import Context
+from bot.dialog.effects import Effect
+from bot.dialog.screen import Screen
+from bot.dialog.state import Prompt, State
+from bot.library import Library
+from bot.messages import Advice, Event, Location, Media, Reminder, Reply, Tap, Text
+from bot.settings import Settings
+from bot.weather import Place, Weather
+from bot.wording import ENGLISH, Voice, languages
+from engine import Consultation
+
+
+@dataclass(frozen=True)
+class Turn:
+    state: State
+    replies: list[Reply]
+    effects: list[Effect]
+    candidates: tuple[str, ...] = ()
+
+
+class Dialog:
+    def __init__(self, library: Library, weather: Weather, settings: Settings) -> None:
+        self.library = library
+        self.weather = weather
+        self.settings = settings
+        self.voices = {language: Voice(library, language) for language in languages()}
+
+    def prepare(self) -> None:
+        """Loads everything now, so that a broken pack stops the start and no farmer waits."""
+        for topic in self.library.folders:
+            Consultation(self.library.pack(topic)).question()
+            self.library.reader.read("fieldcase", topic)
+        for voice in self.voices.values():
+            voice.prepare()
+
+    def context(self, state: State, event: Event) -> Context:
+        return Context(self.library, self.weather, self.settings, self.voices, event, copy(state))
+
+    def handle(self, state: State, event: Event) -> Turn:
+        """Changes nothing outside its return value, so it can be run again after `Pending`."""
+        context = self.context(state, event)
+        _drop_vanished_topics(context)
+        if isinstance(event.body, Reminder | Advice):
+            return _interject(context, event.body)
+        if not context.state.language_chosen and context.voice.language != ENGLISH:
+            context.state.language = context.voice.language  # for messages that we start
+        screen, replace = _respond(context)
+        if screen is None:
+            return Turn(context.state, [], context.effects)
+        context.state.prompt = buttons.prompt_for(context, screen)
+        context.state.last_tap = event.body.data if isinstance(event.body, Tap) and replace else ""
+        context.state.last_seen = event.at
+        replies = _replies(context, screen, context.state.prompt, replace)
+        return Turn(context.state, replies, context.effects, screen.candidates)
+
+
+def _respond(context: Context) -> tuple[Screen | None, bool]:
+    """The next screen, and whether it takes the place of a tapped one."""
+    match body := context.event.body:
+        case Tap():
+            return _tapped(context, body.data)
+        case Text():
+            return typed.hear(context, body), False
+        case Media():
+            return _shown(context, body), False
+        case Location():
+            return moves.locate(context, Place.near(body.latitude, body.longitude)), False
+    context.remark("general.unreadable")
+    return topics.current(context), False
+
+
+def _tapped(context: Context, data: str) -> tuple[Screen, bool]:
+    prompt = context.state.prompt
+    action = buttons.action_for(prompt, data)
+    if action is not None:
+        replace = not (prompt.final or isinstance(action, Recall))
+        return moves.perform(context, action), replace
+    if data == context.state.last_tap:
+        return topics.current(context), True  # a double tap: that message already shows this
+    context.remark("general.stale")
+    return topics.current(context), False
+
+
+def _shown(context: Context, media: Media) -> Screen | None:
+    """A photo or voice note, which only a person can make use of."""
+    state = context.state
+    if media.album and state.media and state.media[-1].album == media.album:
+        referral.attach(context, media)
+        if media.caption:
+            referral.note(context, media.caption)
+        return None  # the album's first item was answered
+    if not context.busy and context.now - state.last_seen > typed.STALE_AFTER:
+        context.end()
+    context.remark("referral.cannot_see", kind=media.kind)
+    if media.caption:
+        earlier = state.media
+        typed.understand(context, media.caption)
+        state.media = earlier
+    referral.attach(context, media)
+    return referral.offer(context)
+
+
+def _interject(context: Context, body: Reminder | Advice) -> Turn:
+    """A message that we start. It leaves a consultation under way as it is."""
+    if isinstance(body, Advice):
+        screen: Screen | None = referral.deliver(context, body)
+    else:
+        screen = history.follow_up(context, body.visit)
+    if screen is None:
+        return Turn(context.state, [], context.effects)
+    prompt = buttons.prompt_for(context, screen)
+    if isinstance(body, Reminder) and not context.busy:
+        context.end()
+        context.state.prompt = prompt  # so that a typed "yes" answers it
+    return Turn(context.state, _replies(context, screen, prompt, False), context.effects)
+
+
+def _replies(context: Context, screen: Screen, prompt: Prompt, replace: bool) -> list[Reply]:
+    text = "\n\n".join([*context.remarks, screen.text])
+    replies = [Reply(text, buttons.keyboard(prompt, screen), replace)]
+    if screen.picture:
+        replies.append(Reply(screen.caption, picture=screen.picture))
+    if screen.locate and context.event.private:
+        replies.append(Reply(screen.caption, locate=screen.locate))
+    return replies
+
+
+def _drop_vanished_topics(context: Context) -> None:
+    """The office may have removed a pack or a question since the farmer last wrote."""
+    state, library = context.state, context.library
+    state.history = tuple(past for past in state.history if past.visit.topic in library.folders)
+    if state.visit and state.visit.topic not in library.folders:
+        context.end()
+        state.prompt = Prompt()
+    elif (topic := state.prompt.topic) and (
+        topic not in library.folders
+        or state.prompt.feature not in ("", *library.spec(topic).features)
+    ):
+        state.prompt = Prompt()

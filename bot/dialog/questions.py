@@ -1,0 +1,85 @@
+"""The screens that every kind of topic shares: a question, and the answers so far."""
+
+from collections.abc import Sequence
+
+from bot.dialog.actions import Answer, Back, Reask, Show
+from bot.dialog.context import Context
+from bot.dialog.screen import Rows, Screen, grid
+from bot.dialog.state import Choice, Visit
+
+PAGE = 8
+
+
+def question(
+    context: Context,
+    visit: Visit,
+    topic: str,
+    feature: str,
+    show: Show,
+    progress: float | None = None,
+    extras: Sequence[Choice] = (),
+) -> Screen:
+    """Asks about a feature of the topic, under what was last understood."""
+    about = context.library.spec(topic).features[feature]
+    answers = context.answers(visit, topic)
+    voice = context.voice
+    options = [
+        Choice(voice.option(topic, feature, key), Answer(topic, feature, key))
+        for key in about.options
+    ] + [
+        Choice(voice.text(topic, band.label), Answer(topic, feature, band.span))
+        for band in about.bands
+    ]
+    text = voice.say(
+        "questions.question",
+        topic=topic,
+        feature=about,
+        number=len(answers.keys() - {feature}) + 1,
+        noted=[voice.sign(topic, *answer) for answer in answers.items() if answer[1] is not None],
+        why=show.view == "why",
+        progress=progress,
+    )
+    dont_know = context.button("dont_know", Answer(topic, feature, None))
+    tools = [context.button("back", Back()), context.button("why", Show("why", show.page))]
+    if len(answers) > 1 or (answers and context.state.notes):
+        tools.append(context.button("change", Show("answers")))
+    numeric = about.numeric or any(option.label.isdigit() for option in options)
+    return Screen(
+        text,
+        (*paged(context, options, show), (dont_know,), *grid([*tools, *extras])),
+        topic=topic,
+        feature=feature,
+        wants="number" if numeric else "",
+    )
+
+
+def reasked(context: Context, visit: Visit, topic: str) -> str | None:
+    """The question that the farmer has just asked to answer again."""
+    last = visit.last
+    known = context.library.spec(topic).features
+    return last.feature if isinstance(last, Reask) and last.feature in known else None
+
+
+def answers_so_far(context: Context, visit: Visit, topic: str, show: Show) -> Screen:
+    choices = [
+        Choice(context.voice.sign(topic, feature, value), Reask(feature))
+        for feature, value in context.answers(visit, topic).items()
+    ]
+    return pick(context, context.voice.say("questions.change"), choices, show, topic)
+
+
+def pick(
+    context: Context, text: str, choices: Sequence[Choice], show: Show, topic: str = ""
+) -> Screen:
+    """A list to choose from, with a way back."""
+    back = context.button("back", Show())
+    return Screen(text, (*paged(context, choices, show), (back,)), topic=topic)
+
+
+def paged(context: Context, choices: Sequence[Choice], show: Show) -> Rows:
+    if len(choices) <= PAGE + 1:
+        return grid(choices)
+    pages = -(-len(choices) // PAGE)
+    page = show.page % pages
+    turn = context.button("page", Show(show.view, (page + 1) % pages), page=page + 1, pages=pages)
+    return (*grid(choices[page * PAGE :][:PAGE]), (turn,))

@@ -1,0 +1,91 @@
+"""All that is remembered about one farmer in one chat. Stored, so a new field needs a default."""
+
+from string import ascii_lowercase
+
+from msgspec import Struct, json, structs
+
+from bot.dialog.actions import Action, Answer, Step
+from bot.messages import Media
+from bot.weather import Place
+from engine.spec import Value
+
+
+class Visit(Struct, frozen=True, omit_defaults=True):
+    """One consultation. What to show is worked out from its steps on every turn."""
+
+    id: str
+    topic: str
+    started: float
+    steps: tuple[Step, ...] = ()
+
+    def then(self, *steps: Step) -> "Visit":
+        return structs.replace(self, steps=(*self.steps, *steps))
+
+    def answers(self, topic: str) -> dict[str, Value]:
+        """The latest answer to each of the topic's questions."""
+        return {
+            step.feature: step.value
+            for step in self.steps
+            if isinstance(step, Answer) and step.topic == topic
+        }
+
+    @property
+    def last(self) -> Step | None:
+        return self.steps[-1] if self.steps else None
+
+
+class Past(Struct, frozen=True, omit_defaults=True):
+    """A consultation that reached a result."""
+
+    visit: Visit
+    outcome: str | None = None
+    reminder_set: bool = False
+    worked: bool | None = None
+
+
+class Choice(Struct, frozen=True, array_like=True):
+    label: str
+    action: Action
+
+
+class Prompt(Struct, frozen=True, omit_defaults=True):
+    """What the farmer was last asked, and so what a tap or typed words can mean."""
+
+    token: str = ""  # in its buttons' data, to tell them from any other screen's
+    choices: tuple[Choice, ...] = ()
+    topic: str = ""
+    feature: str = ""
+    wants: str = ""  # "number", "place" or "note" when typed text is that
+    final: bool = False  # a result, which stays in the chat
+
+    @property
+    def keys(self) -> list[str]:
+        """What to type for each choice: letters where a digit would be an answer itself."""
+        if self.wants == "number":
+            return list(ascii_lowercase[: len(self.choices)])
+        return [str(number) for number in range(1, len(self.choices) + 1)]
+
+
+class State(Struct, omit_defaults=True):
+    language: str = ""
+    language_chosen: bool = False  # with /language, so it no longer follows their writing
+    place: Place | None = None
+    diet: tuple[str, ...] = ()
+    follow_ups: bool = True
+    visit: Visit | None = None
+    history: tuple[Past, ...] = ()
+    prompt: Prompt = Prompt()
+    notes: tuple[str, ...] = ()  # their words, in case they ask for an adviser
+    media: tuple[Media, ...] = ()
+    last_tap: str = ""
+    last_seen: float = 0
+
+    def past(self, visit: str) -> Past | None:
+        return next((past for past in self.history if past.visit.id == visit), None)
+
+    @classmethod
+    def loads(cls, stored: bytes | None) -> "State":
+        return json.decode(stored, type=cls) if stored else cls()
+
+    def dumps(self) -> bytes:
+        return json.encode(self)

@@ -1,0 +1,1 @@
+"""The extension office: its records, its advisers and what they teach."""

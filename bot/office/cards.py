@@ -1,0 +1,88 @@
+"""A referral as the advisers see it, and its buttons."""
+
+from dataclasses import dataclass
+from hashlib import blake2b
+
+from msgspec import json
+
+from bot.dialog.effects import Referred
+from bot.library import Library, fitting
+from bot.messages import Button, Media, Reply
+from bot.storage.records import ReferralRow
+from bot.wording import Voice
+from engine.spec import Value
+
+PAGE = 20
+
+
+@dataclass(frozen=True)
+class Card:
+    """A referral, less whatever today's packs no longer know."""
+
+    number: int
+    at: float
+    review: bool
+    reachable: bool
+    visit: str
+    topic: str
+    answers: dict[str, Value]
+    candidates: tuple[str, ...]
+    notes: tuple[str, ...]
+    media: tuple[Media, ...]
+
+    @classmethod
+    def of(cls, row: ReferralRow, library: Library) -> "Card":
+        asked = json.decode(row.question, type=Referred)
+        spec = library.spec(asked.topic) if asked.topic and asked.topic in library.topics else None
+        candidates = tuple(key for key in asked.candidates if spec and key in spec.outcomes)
+        return cls(
+            number=row.id or 0,
+            at=row.at,
+            review=row.review and bool(candidates),
+            reachable=row.user is not None,
+            visit=asked.visit,
+            topic=asked.topic if spec and asked.topic else "",
+            answers=fitting(spec, asked.answers) if spec else {},
+            candidates=candidates,
+            notes=asked.notes,
+            media=asked.media,
+        )
+
+    def button(self, label: str, verb: str, detail: object = "") -> Button:
+        return Button(label, f"{verb}.{self.number}.{detail}")
+
+
+def fingerprint(outcome: str) -> str:
+    """Fits button data whatever the key's length, and still means it after the pack is edited."""
+    return blake2b(outcome.encode(), digest_size=8).hexdigest()
+
+
+def present(voice: Voice, card: Card) -> list[Reply]:
+    caption = voice.say("desk.heading", case=card)
+    return [*(Reply(caption, media=media) for media in card.media), summary(voice, card)]
+
+
+def summary(voice: Voice, card: Card) -> Reply:
+    rows = [_verdict(voice, card, outcome) for outcome in card.candidates]
+    if card.topic:
+        rows.append(card.button(voice.label("desk.another"), "list", 0))
+    rows.append(card.button(voice.label("desk.close"), "close"))
+    return Reply(voice.say("desk.card", case=card), tuple((button,) for button in rows))
+
+
+def outcomes(voice: Voice, card: Card, page: int) -> Reply:
+    known = voice.library.spec(card.topic).outcomes
+    buttons = sorted((_verdict(voice, card, key) for key in known), key=lambda each: each.label)
+    pages = -(-len(buttons) // PAGE)
+    page %= pages
+    rows = buttons[page * PAGE :][:PAGE]
+    if pages > 1:
+        label = voice.label("buttons.page", page=page + 1, pages=pages)
+        rows.append(card.button(label, "list", page + 1))
+    rows.append(card.button(voice.label("buttons.back"), "back"))
+    text = voice.say("desk.pick", case=card)
+    return Reply(text, tuple((button,) for button in rows), replace=True)
+
+
+def _verdict(voice: Voice, card: Card, outcome: str) -> Button:
+    return card.button(voice.outcome(card.topic, outcome), "is", fingerprint(outcome))

@@ -1,0 +1,80 @@
+"""Carries out a turn's effects, and erases what should no longer be kept."""
+
+from dataclasses import replace
+
+import sqlalchemy as sa
+from msgspec import json, structs
+from sqlmodel import Session, col, select
+
+from bot.dialog import State
+from bot.dialog.effects import Concluded, Effect, Forget, Referred, Remind, Reported, Unanswered
+from bot.messages import Event, Reminder
+from bot.storage.climates import forget_place
+from bot.storage.database import insert_into
+from bot.storage.inbox import schedule
+from bot.storage.records import ConsultationRow, ReferralRow, UnansweredRow
+from bot.storage.retention import erase_person
+from bot.storage.states import states_of
+
+
+def record(session: Session, event: Event, effect: Effect) -> ReferralRow | None:
+    """Returns a referral that the advisers should be shown at once."""
+    match effect:
+        case Concluded():
+            insert = insert_into(session, ConsultationRow).on_conflict_do_update(
+                index_elements=["visit"], set_={"outcome": effect.outcome}
+            )
+            session.connection().execute(insert, {"at": event.at, **vars(effect)})
+        case Unanswered():
+            session.add(UnansweredRow(at=event.at, user=event.user, text=effect.text))
+        case Remind():
+            reminder = structs.replace(event, body=Reminder(effect.visit), at=effect.at)
+            schedule(session, reminder, effect.at)
+        case Reported():
+            _report(session, event, effect)
+        case Forget():
+            _forget(session, event.user)
+        case Referred():
+            question = json.encode(effect)
+            row = ReferralRow(at=event.at, chat=event.chat, user=event.user, question=question)
+            session.add(row)
+            session.flush()
+            return row
+    return None
+
+
+def prune(session: Session, before: float) -> None:
+    session.exec(sa.delete(UnansweredRow).where(col(UnansweredRow.at) < before))
+    linked = col(ReferralRow.user).is_not(None) | col(ReferralRow.waiting)
+    _unlink(session, linked & (col(ReferralRow.at) < before))
+
+
+def _report(session: Session, event: Event, report: Reported) -> None:
+    if consultation := session.get(ConsultationRow, report.visit):
+        consultation.worked = report.worked
+    answers = {key: value for key, value in report.answers.items() if value is not None}
+    if report.worked and answers:
+        # Only an adviser's tap turns this into a case.
+        question = Referred("", report.topic, answers, (report.outcome,), (), ())
+        session.add(ReferralRow(at=event.at, review=True, question=json.encode(question)))
+
+
+def _forget(session: Session, user: int) -> None:
+    theirs, others = set(), set()
+    for _, owner, stored in states_of(session):
+        if place := State.loads(stored).place:
+            (theirs if owner == user else others).add(structs.replace(place, name=""))
+    for place in theirs - others:
+        forget_place(session, place)
+    session.exec(sa.delete(UnansweredRow).where(col(UnansweredRow.user) == user))
+    _unlink(session, col(ReferralRow.user) == user)
+    erase_person(session, user)
+
+
+def _unlink(session: Session, which: sa.ColumnElement[bool]) -> None:
+    """Closes referrals, keeping only what an adviser needs to withdraw a learned case."""
+    for row in session.exec(select(ReferralRow).where(which)):
+        question = json.decode(row.question, type=Referred)
+        answers = question.answers if row.lesson else {}
+        row.question = json.encode(replace(question, visit="", answers=answers, notes=(), media=()))
+        row.chat, row.user, row.waiting = None, None, False

@@ -1,0 +1,142 @@
+"""Turns templates and pack text into sentences in the farmer's language."""
+
+import html
+import re
+from datetime import UTC, datetime
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from io import BytesIO
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from bot.library import Library
+from engine.spec import Value
+
+TEMPLATES = Path(__file__).parent.parent / "templates"
+EXTENSIONS = ("jinja2.ext.i18n", "jinja2.ext.do")
+ENGLISH = "en"
+FIGURE = re.compile(r"\{(\w+)\}")
+
+
+@cache
+def languages() -> tuple[str, ...]:
+    return (ENGLISH, *sorted(file.stem for file in TEMPLATES.glob("locale/*.po")))
+
+
+def plain(markup: str) -> str:
+    """A reply's HTML as plain text."""
+    linked = re.sub(r'<a href="([^"]*)">(.*?)</a>', r"\2 (\1)", markup)
+    return html.unescape(re.sub(r"</?\w+>", "", linked))
+
+
+class Voice:
+    """Speaks one language. A template is named `file.macro`, and sees this voice as `voice`."""
+
+    def __init__(self, library: Library, language: str) -> None:
+        self.library = library
+        self.language = language
+        self._labels: dict[str, str] = {}
+        self._environment = Environment(
+            loader=FileSystemLoader(TEMPLATES),
+            extensions=EXTENSIONS,
+            autoescape=True,
+            auto_reload=False,
+            trim_blocks=True,
+            undefined=StrictUndefined,
+        )
+        self._environment.globals["voice"] = self
+        self._environment.install_gettext_translations(  # type: ignore[attr-defined]
+            _catalogue(TEMPLATES, language), newstyle=True
+        )
+
+    def prepare(self) -> None:
+        for file in self._environment.list_templates(extensions=["j2"]):
+            self._environment.get_template(file)
+        for folder in self.library.folders.values():
+            _catalogue(folder, self.language)
+
+    def say(self, template: str, /, **values: object) -> str:
+        """HTML in which every value is escaped. Indentation in the template is dropped."""
+        file, macro = template.split(".")
+        text = getattr(self._environment.get_template(f"{file}.j2").module, macro)(**values)
+        lines = "\n".join(line.strip() for line in str(text).split("\n"))
+        return re.sub(r"\n{3,}", "\n\n", lines).strip()
+
+    def label(self, template: str, /, **values: object) -> str:
+        """Plain text, for a button."""
+        if values:
+            return plain(self.say(template, **values))
+        if template not in self._labels:
+            self._labels[template] = plain(self.say(template))
+        return self._labels[template]
+
+    def text(self, topic: str, english: str) -> str:
+        """A pack's text, translated, with its doses and thresholds filled in."""
+        figures = self.library.spec(topic).figures
+        catalogue = _catalogue(self.library.folders[topic], self.language)
+        return FIGURE.sub(
+            lambda key: self.number(figures[key[1]].value) if key[1] in figures else key[0],
+            english and catalogue.gettext(english),
+        )
+
+    def topic(self, topic: str) -> str:
+        spec = self.library.spec(topic)
+        return f"{spec.icon} {self.text(topic, spec.name)}".strip()
+
+    def outcome(self, topic: str, outcome: str) -> str:
+        """An outcome's name, or its key if the pack no longer has it."""
+        known = self.library.spec(topic).outcomes.get(outcome)
+        return self.text(topic, known.name) if known else outcome
+
+    def option(self, topic: str, feature: str, option: str) -> str:
+        if label := self.library.spec(topic).features[feature].options[option].label:
+            return self.text(topic, label)
+        return self.label(f"buttons.{option}") if option in ("yes", "no") else option
+
+    def sign(self, topic: str, feature: str, value: Value) -> str:
+        """An answer in a few words, such as "bulging eyes" or "water temperature: 28 °C"."""
+        about = self.library.spec(topic).features[feature]
+        if value is None:
+            said = self.label("buttons.dont_know")
+        elif isinstance(value, str):
+            if sign := about.options[value].sign:
+                return self.text(topic, sign)
+            said = self.option(topic, feature, value)
+        elif band := next((band for band in about.bands if band.span == value), None):
+            said = self.text(topic, band.label)
+        else:
+            said = self.amount(topic, feature, value)
+        return f"{self.text(topic, about.label or about.question).rstrip('?')}: {said}"
+
+    def amount(self, topic: str, feature: str, value: float | tuple[float, float]) -> str:
+        ends = value if isinstance(value, tuple) else (value,)
+        unit = self.text(topic, self.library.spec(topic).features[feature].unit)
+        return f"{self.number('–'.join(f'{round(end, 2):.10g}' for end in ends))} {unit}".strip()
+
+    def number(self, digits: str) -> str:
+        """Figures with this language's decimal mark."""
+        if self.language == ENGLISH:
+            return digits
+        from babel.numbers import get_decimal_symbol
+
+        return re.sub(r"(?<=\d)\.(?=\d)", get_decimal_symbol(self.language), digits)
+
+    def date(self, moment: float) -> str:
+        from babel.dates import format_date
+
+        return format_date(datetime.fromtimestamp(moment, UTC), "d MMM y", self.language)
+
+
+@cache
+def _catalogue(folder: Path, language: str) -> NullTranslations:
+    """Compiled in memory, so that a translator's `.po` file is all there is to keep."""
+    file = folder / "locale" / f"{language}.po"
+    if not file.exists():
+        return NullTranslations()
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
+    compiled = BytesIO()
+    write_mo(compiled, read_po(BytesIO(file.read_bytes())))
+    return GNUTranslations(BytesIO(compiled.getvalue()))

@@ -1,0 +1,37 @@
+"""What an outcome usually looks like."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from engine.pack import Pack
+
+MOST_SIGNS = 4
+_known: WeakKeyDictionary[Pack, dict[str, dict[str, str]]] = WeakKeyDictionary()
+
+
+def typical_signs(pack: Pack, outcome: str) -> dict[str, str]:
+    """Options that most of the outcome's cases show and most others lack, most telling first."""
+    signs = _known.setdefault(pack, {})
+    if outcome not in signs:
+        signs[outcome] = _telling(pack, list(pack.spec.outcomes).index(outcome))
+    return signs[outcome]
+
+
+def _telling(pack: Pack, outcome: int) -> dict[str, str]:
+    scored = []
+    for (key, feature), column in zip(pack.spec.features.items(), pack.cases.values, strict=True):
+        if feature.numeric or not feature.ask:
+            continue
+        known = ~np.isnan(column)
+        options, weights = column[known].astype(int), pack.cases.weights[known]
+        own = pack.cases.outcomes[known] == outcome
+        inside, outside = (
+            np.bincount(options, weights * part, len(feature.options)) for part in (own, ~own)
+        )
+        option = int(inside.argmax())
+        share = inside[option] / (inside.sum() or 1)
+        elsewhere = (outside[option] + 1) / (outside.sum() + 2)
+        if share > 0.5 and elsewhere < share / 2:
+            scored.append((share * np.log(share / elsewhere), key, list(feature.options)[option]))
+    return {key: option for _, key, option in sorted(scored, reverse=True)[:MOST_SIGNS]}
