@@ -3,8 +3,20 @@
 from engine.cases import Case
 from engine.consultation import Consultation, Question
 from engine.errors import InputError
+from engine.inference import pack_from_table
 from engine.loading import load_pack
 from engine.pack import Pack
 from engine.result import Result
+from engine.similarity import triangular_similarity
 
-__all__ = ["Case", "Consultation", "InputError", "Pack", "Question", "Result", "load_pack"]
+__all__ = [
+    "Case",
+    "Consultation",
+    "InputError",
+    "Pack",
+    "Question",
+    "Result",
+    "load_pack",
+    "pack_from_table",
+    "triangular_similarity",
+]
