@@ -1,20 +1,29 @@
 """What the text of one spreadsheet cell means."""
 
+import math
 import re
 import unicodedata
+from datetime import date
 from typing import NamedTuple
 
-from engine.spec import Feature
+from engine.errors import InputError
+from engine.spec import Feature, Value
 
 UNKNOWN = frozenset(
-    {"", "?", "??", "-", "--", "---", "–", "—", ".", "na", "n/a", "n.a.", "#n/a", "nan", "null"}
+    {"", "?", "??", "-", "--", "---", "–", "—", ".", "na", "n/a", "n.a", "#n/a", "nan", "null"}
     | {"\\n", "unknown", "not known", "not recorded", "don't know", "dont know", "tidak tahu"}
 )
-YES = frozenset({"yes", "y", "true", "t", "1", "1.0", "+", "present", "ya", "हाँ", "हां"})
-NO = frozenset({"no", "n", "false", "f", "0", "0.0", "-", "absent", "tidak", "नहीं"})
+YES_AND_NO = {
+    **{"yes": "no", "y": "n", "true": "false", "t": "f", "1": "0", "+": "-"},
+    **{"present": "absent", "ya": "tidak", "हाँ": "नहीं", "हां": "नहीं"},
+}
+LARGEST = 1e30  # cases are held as float32
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
+_IDLE_ENDING = re.compile(r"(?<=[^\W\d])\.$|(?<=\d)[.,]0$")
 _DIGITS = r"[+-]?(?:\d+(?:[.,' ]\d+)*[.,]?|[.,]\d+)(?:[eE][+-]?\d+)?"
-_UNIT = r"[%°]? ?[^\W\d_]{0,8}[²³]?(?:/[^\W\d_]{1,8}[23²³]?)?"
+_UNIT = r"%|° ?[CFcf]?|[^\W\d_]{0,8}(?:/[^\W\d_]{1,8}[23]?)?|[ck]?m[23]"
 _QUANTITY = re.compile(rf"({_DIGITS})(?: ?%? ?(?:-|–|to) ?({_DIGITS}))? ?({_UNIT})")
 _WRITTEN_WITH = {
     mark: re.compile(
@@ -23,6 +32,7 @@ _WRITTEN_WITH = {
     )
     for mark, group in (".,", ",.")
 }
+_DATE = re.compile(r"(\d{1,4}|[a-z]{3,9})[-/. ]+(\d\d?|[a-z]{3,9})[-/., ]+(\d{1,4})([t ]\d\d?:.*)?")
 
 
 class Quantity(NamedTuple):
@@ -34,13 +44,18 @@ class Quantity(NamedTuple):
 
 
 def tidy(text: str) -> str:
-    """Text without stray spaces or line breaks, in one Unicode form."""
-    return " ".join(unicodedata.normalize("NFC", text.replace("\u200b", "")).split())
+    """Text without stray spaces, line breaks or invisible characters, in one Unicode form."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
 def fold(text: str) -> str:
-    """The same for every spelling that differs only in spaces or letter case."""
-    return tidy(text).casefold().replace("’", "'")
+    """One form for all the ways of typing the same value.
+
+    >>> fold(" Dark  BROWN."), fold("3.0")
+    ('dark brown', '3')
+    """
+    plain = unicodedata.normalize("NFKC", tidy(text)).casefold().replace("’", "'")
+    return _IDLE_ENDING.sub("", plain)
 
 
 def quantity(text: str) -> Quantity | None:
@@ -48,28 +63,95 @@ def quantity(text: str) -> Quantity | None:
     >>> quantity("10 - 12,5 cm")
     Quantity(low='10', high='12,5', unit='cm')
     """
-    match = _QUANTITY.fullmatch(tidy(text).replace("−", "-"))
-    return match and Quantity(match[1], match[2] or match[1], match[3].strip())
+    match = _QUANTITY.fullmatch(unicodedata.normalize("NFKC", tidy(text)).replace("−", "-"))
+    return Quantity(match[1], match[2] or match[1], match[3].replace(" ", "")) if match else None
 
 
-def number(digits: str, mark: str) -> float | None:
-    """The number, if `digits` can be read with this decimal mark.
+def readings(digits: str) -> dict[str, float]:
+    """The number, for each decimal mark that it can be read with.
 
-    >>> number("1.234,5", ","), number("1.234,5", ".")
-    (1234.5, None)
+    >>> readings("1.234,5"), readings("1,234")
+    ({',': 1234.5}, {'.': 1234.0, ',': 1.234})
     """
-    if not _WRITTEN_WITH[mark].fullmatch(digits):
+    return {
+        mark: float(re.sub(f"[{group}' ]", "", digits).replace(mark, "."))
+        for mark, group in (".,", ",.")
+        if _WRITTEN_WITH[mark].fullmatch(digits)
+    }
+
+
+def days(text: str) -> dict[str, date]:
+    """The date, for each order of year, month and day that it can be read in.
+
+    >>> list(days("31/01/2024")), list(days("01/02/2024")), list(days("Feb 1, 2024 09:00"))
+    (['dmy'], ['dmy', 'mdy'], ['mdy'])
+    """
+    match = _DATE.fullmatch(fold(text))
+    found = {}
+    for order in ("ymd", "dmy", "mdy") if match else ():
+        part = dict(zip(order, match.groups() if match else (), strict=False))
+        try:
+            month = int(part["m"]) if part["m"].isdecimal() else MONTHS.index(part["m"][:3]) + 1
+            day = date(int(part["y"]), month, int(part["d"]))
+        except ValueError:
+            continue
+        if len(part["y"]) == 4:
+            found[order] = day
+    return found
+
+
+def looks_like_a_date(text: str) -> bool:
+    return bool(
+        _DATE.fullmatch(fold(text)) or re.fullmatch(r"\d\d?:\d\d(:\d\d)?( ?[apAP][mM])?", text)
+    )
+
+
+def read_answer(feature: Feature, value: Value) -> Value:
+    """An answer in the form that the engine reasons with, from any way a cell may hold it."""
+    if value is None or (isinstance(value, str) and value in feature.options):
+        return value
+    if feature.numeric and not isinstance(value, str):
+        return _finite(feature, value)
+    text = fold(str(value))
+    if key := spellings(feature).get(text):
+        return key
+    if text in UNKNOWN:
         return None
-    whole, _, fraction = digits.partition(mark)
-    return float(re.sub("[.,' ]", "", whole) + (f".{fraction}" if fraction else ""))
+    if not feature.numeric:
+        raise _misfit(feature, value, f"one of {', '.join(feature.options)}")
+    cell = quantity(text)
+    ends = [readings(end) for end in cell[:2]] if cell and is_in(cell.unit, feature.unit) else [{}]
+    if not all(ends):
+        raise _misfit(feature, value, f"a number{feature.unit and ' in '}{feature.unit}")
+    low, high = (next(iter(ways.values())) for ways in ends)
+    if any(len(set(ways.values())) > 1 for ways in ends) and "," in text:
+        raise _misfit(feature, value, "a number with a decimal point and no comma")
+    return _finite(feature, (low, high))
+
+
+def is_in(unit: str, expected: str) -> bool:
+    """Whether a number written with `unit` can be taken to be in the `expected` one."""
+    return not unit or not expected or fold(unit).lstrip("°") == fold(expected).lstrip("°")
+
+
+def _finite(feature: Feature, value: float | tuple[float, float]) -> Value:
+    low, high = map(float, value if isinstance(value, tuple | list) else (value, value))
+    if math.isnan(low) and math.isnan(high):
+        return None
+    if not -LARGEST < low <= high < LARGEST:
+        raise _misfit(feature, value, "a number, or an interval with its low end first")
+    return low if low == high else (low, high)
+
+
+def _misfit(feature: Feature, value: Value, wanted: str) -> InputError:
+    return InputError(f"{value!r} does not answer {feature.question!r}: give {wanted}, or None.")
 
 
 def spellings(feature: Feature) -> dict[str, str]:
-    """Every folded text that names an option, with the option's key."""
-    known = {fold(option.label): key for key, option in feature.options.items() if option.label}
-    if feature.kind == "yes-no":
-        for words in (YES, NO):
-            for key in feature.options:
-                if fold(key) in words:
-                    known |= dict.fromkeys(words if "+" in feature.options else words - UNKNOWN, key)
-    return known | {fold(key): key for key in feature.options}
+    """Every folded text that names one of the feature's options, with that option's key."""
+    named = {fold(option.label): key for key, option in feature.options.items() if option.label}
+    for key in feature.options if feature.kind == "yes-no" else ():
+        for words in (YES_AND_NO.keys(), YES_AND_NO.values()):
+            if fold(key) in words:
+                named |= {word: key for word in words if word not in UNKNOWN}
+    return named | {fold(key): key for key in feature.options}

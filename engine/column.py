@@ -1,63 +1,85 @@
 """A column of a table, read as words, numbers or dates."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.cells import UNKNOWN, fold, number, quantity, tidy
+from engine.cells import UNKNOWN, days, fold, tidy
 from engine.errors import InputError
-
-Texts = np.ndarray[tuple[int, ...], np.dtypes.StringDType]
-LARGEST = 1e30  # cases are held as float32
-
-
-@dataclass(frozen=True)
-class Numbers:
-    """One entry for each of a column's `texts`."""
-
-    low: NDArray[np.float64]  # NaN where the text is unknown or no number
-    high: NDArray[np.float64]
-    unit: str
-    faults: dict[int, str]  # what is wrong with a text, and the fix
+from engine.numerals import Numbers, Texts, read_numbers
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Repeated cells share one text, so that each is held and read once."""
+    """Cells that repeat mostly share one text, so that it is held and read once."""
 
     path: Path
     name: str
     texts: Texts
     codes: NDArray[np.int32]  # for each row, its place in `texts`
     rows: NDArray[np.int32]  # row numbers as a spreadsheet shows them
-    mark: str = "."  # the decimal mark that this kind of file usually has
+    mark: str  # the decimal mark that this kind of file usually has
+
+    def select(self, kept: NDArray[np.bool_]) -> "Column":
+        codes = self.codes[kept]
+        used = np.bincount(codes, minlength=len(self.texts)) > 0
+        places = used.cumsum(dtype=np.int32) - 1
+        return replace(self, texts=self.texts[used], codes=places[codes], rows=self.rows[kept])
 
     def counts(self) -> NDArray[np.intp]:
         return np.bincount(self.codes, minlength=len(self.texts))
 
-    def tally(self) -> Counter[str]:
-        """How often each spelling occurs, in order of first appearance."""
-        tally = Counter[str]()
-        for text, count in zip(self.texts, self.counts().tolist(), strict=True):
-            if count:
-                tally[tidy(text)] += count
-        return tally
+    def folded(self) -> list[str]:
+        """Each text folded, or "" if it says that the value is unknown."""
+        folded = [fold(text) for text in self.texts]
+        unknown = UNKNOWN - {"-"} if "+" in folded else UNKNOWN
+        return ["" if text in unknown else text for text in folded]
+
+    def levels(self) -> dict[str, Counter[str]]:
+        """Each known value, folded, with how often each of its spellings occurs."""
+        levels = defaultdict[str, Counter[str]](Counter)
+        for level, text, count in zip(self.folded(), self.texts, self.counts(), strict=True):
+            if level:
+                levels[level][tidy(text)] += int(count)
+        return dict(levels)
 
     def words(self) -> list[str]:
         """Every row's text, or "" where it is unknown."""
-        known = ["" if fold(text) in UNKNOWN else tidy(text) for text in self.texts]
+        known = [level and tidy(t) for level, t in zip(self.folded(), self.texts, strict=True)]
         return [known[code] for code in self.codes.tolist()]
+
+    def read_numbers(self, unit: str = "") -> Numbers:
+        return read_numbers(self.texts, self.counts(), self.mark, unit)
 
     def numbers(self) -> NDArray[np.float64]:
         """Every row's number or midpoint, or NaN where it is unknown."""
-        read = self.read_numbers()
-        for fault in self.locate(read.faults):
+        numbers = self.read_numbers()
+        self.refuse(numbers.faults)
+        return numbers.middles[self.codes]
+
+    def dates(self) -> NDArray[np.datetime64]:
+        """Every row's day, or NaT where it is unknown."""
+        read = {code: days(text) for code, text in enumerate(self.folded()) if text}
+        shown = {order for ways in read.values() if len(ways) == 1 for order in ways}
+        dates = np.full(len(self.texts), "NaT", "datetime64[D]")
+        faults = {}
+        for code, ways in read.items():
+            possible = {ways[order] for order in ways.keys() & shown} or set(ways.values())
+            if len(possible) == 1:
+                dates[code] = possible.pop()
+            else:
+                doubt = "may have the day or the month first" if possible else "is not a date"
+                faults[code] = f"{doubt}: write dates as year-month-day, such as 2024-01-31."
+        self.refuse(faults)
+        return dates[self.codes]
+
+    def refuse(self, faults: Mapping[int, str]) -> None:
+        if fault := next(self.locate(faults), None):
             raise InputError(fault)
-        return ((read.low + read.high) / 2)[self.codes]
 
     def locate(self, faults: Mapping[int, str]) -> Iterator[str]:
         """A line for each faulty text, naming the first row that holds it."""
@@ -69,18 +91,3 @@ class Column:
             more = f" (and {counts[n] - 1} more)" if counts[n] > 1 else ""
             where = f"{self.path}, row {self.rows[places[first[n]]]}{more}, column {self.name!r}"
             yield f"{where}: {self.texts[codes[n]][:60]!r} {faults[codes[n]]}"
-
-    def read_numbers(self) -> Numbers:
-        ends = np.full((2, len(self.texts)), np.nan)
-        written = {code: quantity(t) for code, t in enumerate(self.texts) if fold(t) not in UNKNOWN}
-        faults = {}
-        unit = ""
-        for code, cell in written.items():
-            pair = cell and [number(end, self.mark) for end in cell[:2]]
-            if not cell or not pair or None in pair:
-                faults[code] = "is not a number. Write a number, or leave the cell empty."
-            else:
-                ends[:, code], unit = pair, cell.unit
-                if unit not in ("", "%"):
-                    faults[code] = "is not a number. Write a number, or leave the cell empty."
-        return Numbers(ends[0], ends[1], unit, faults)

@@ -1,41 +1,90 @@
 """Makes a pack from a table of cases."""
 
+from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from engine.cases import CaseBase
-from engine.cells import NO, UNKNOWN, YES, fold, tidy
+from engine.case_table import ORIGIN, OUTCOME, WEIGHT, read_cases
+from engine.cells import fold
+from engine.column import Column
+from engine.errors import InputError
+from engine.kinds import LeftOut, commonest, feature_of
 from engine.pack import Pack
-from engine.spec import Band, Feature, Option, Outcome, Spec
-from engine.table import read_table
+from engine.spec import Feature, Outcome, Spec
+from engine.table import Progress, Table, read_table, repeated
+
+MOST_OUTCOMES = 2000
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A pack made from a table, and what of the table is not in it."""
+
+    pack: Pack
+    left_out: dict[str, str]  # columns, with the reason
+    unlabelled: list[int]  # rows with no outcome
 
 
 def pack_from_table(path: str | Path, outcome: str) -> Pack:
-    table = read_table(path)
+    """A pack whose features are the table's columns, and whose answers are its cells' texts."""
+    return draft_pack(path, outcome).pack
+
+
+def draft_pack(path: str | Path, outcome: str, progress: Progress | None = None) -> Draft:
+    table, unlabelled = _labelled(read_table(path, [outcome], progress), outcome)
     target = table.column(outcome)
-    features, values = {}, []
-    for column in table.columns:
-        keys = [key for key in column.tally() if fold(key) not in UNKNOWN]
-        if column is target or len(keys) < 2:
-            continue
-        question = f"{column.name}?"
-        if len(keys) > 2 and not column.read_numbers().faults:
-            numbers = column.numbers()
-            cuts = np.unique(np.nanquantile(numbers, [0, 0.25, 0.5, 0.75, 1])).tolist()
-            bands = tuple(Band(f"{a:g}–{b:g}", (a, b)) for a, b in zip(cuts, cuts[1:]))
-            features[column.name] = Feature("number", question, column.name, bands=bands)
-            values.append(numbers)
-        elif len(keys) < 100:
-            options = {key: Option(key, f"{column.name}: {key}") for key in keys}
-            features[column.name] = Feature("category", question, column.name, options=options)
-            places = [keys.index(tidy(t)) if tidy(t) in keys else np.nan for t in column.texts]
-            values.append(np.array(places)[column.codes])
-    words = target.words()
-    outcomes = {key: n for n, key in enumerate(dict.fromkeys(filter(None, words)))}
-    kept = np.array([bool(word) for word in words])
-    spec = Spec(name=table.path.stem, features=features, outcomes={k: Outcome(k) for k in outcomes})
-    numbers = np.array([outcomes[word] for word in words if word], np.int32)
-    ones = np.ones(len(numbers), np.float32)
-    array = np.array(values, np.float32)[:, kept]
-    return Pack(spec, CaseBase(array, numbers, np.zeros(len(ones), np.int8), ones))
+    outcomes = _outcomes(target)
+    names = Counter(fold(column.name) for column in table.columns)
+    found = {
+        column.name: _feature(column, names[fold(column.name)])
+        for column in table.columns
+        if column is not target and fold(column.name) not in (ORIGIN, WEIGHT)
+    }
+    features = {name: kind for name, kind in found.items() if isinstance(kind, Feature)}
+    left_out = {name: kind.reason for name, kind in found.items() if isinstance(kind, LeftOut)}
+    if not features:
+        reasons = "".join(f" {name!r}: {why}." for name, why in list(left_out.items())[:5])
+        raise InputError(f"{path} has nothing to ask about: add a column for each sign.{reasons}")
+    spec = Spec(name=title(table.path.stem), features=features, outcomes=outcomes)
+    cases, faults = read_cases(spec, table, target)
+    if faults:
+        raise InputError(faults[0])
+    return Draft(Pack(spec, cases), left_out, unlabelled)
+
+
+def title(name: str) -> str:
+    """
+    >>> title("goat_health")
+    'Goat health'
+    """
+    words = name.replace("_", " ").replace("-", " ").strip() or name
+    return words[:1].upper() + words[1:]
+
+
+def _labelled(table: Table, outcome: str) -> tuple[Table, list[int]]:
+    target = table.column(outcome)
+    if not len(table):
+        raise InputError(f"{table.path} has a header but no rows: add a row for each case.")
+    known = np.array([bool(level) for level in target.folded()])[target.codes]
+    return table.select(known), target.rows[~known].tolist()
+
+
+def _outcomes(column: Column) -> dict[str, Outcome]:
+    levels = column.levels()
+    if not 2 <= len(levels) <= MOST_OUTCOMES:
+        raise InputError(
+            f"{column.path}: a pack tells 2 to {MOST_OUTCOMES:,} outcomes apart, but column "
+            f"{column.name!r} holds {len(levels):,}: name the column of diagnoses, or group them."
+        )
+    keys = (commonest(levels[level]) for level in sorted(levels))
+    return {key: Outcome(key) for key in keys}
+
+
+def _feature(column: Column, namesakes: int) -> Feature | LeftOut:
+    if namesakes > 1:
+        return LeftOut(repeated(column.name, namesakes))
+    if fold(column.name) == OUTCOME:
+        return LeftOut("its name is kept for the outcome")
+    return feature_of(column)

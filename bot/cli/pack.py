@@ -1,0 +1,81 @@
+"""`fieldcase pack`: make a topic from a spreadsheet, and check one."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.reporting import counted, progress, some
+
+if TYPE_CHECKING:
+    from engine import Pack
+
+PackName = Annotated[str, typer.Argument(help="A pack's folder, or a topic's name.")]
+
+
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder for the pack.")],
+    source: Annotated[
+        Path, typer.Option("--from", metavar="FILE", help="A CSV or xlsx file with a row a case.")
+    ],
+    outcome: Annotated[str, typer.Option(metavar="COLUMN", help="The column of diagnoses.")],
+    name: Annotated[str, typer.Option(help="The topic's button; by default, from DIR.")] = "",
+) -> None:
+    """Make a working pack from a spreadsheet of past cases."""
+    from msgspec import structs
+
+    from engine import Pack
+    from engine.inference import draft_pack, title
+    from engine.saving import require_unused, save_pack
+
+    require_unused(folder)
+    draft = draft_pack(source, outcome, progress("Read"))
+    spec = structs.replace(draft.pack.spec, name=name.strip() or title(folder.resolve().name))
+    pack = Pack(spec, draft.pack.cases)
+    save_pack(pack, folder, progress("Wrote"))
+
+    typer.echo(f"Made {folder}: {_summary(pack)}.")
+    for key, feature in spec.features.items():
+        values = list(feature.options) or [band.label for band in feature.bands]
+        typer.echo(f"  {key} ({feature.kind}): {some(values)}")
+    typer.echo(f"Outcomes: {some(list(spec.outcomes))}")
+    for column, reason in draft.left_out.items():
+        typer.echo(f"Left out the column {column!r}: {reason}.")
+    if rows := [str(row) for row in draft.unlabelled]:
+        typer.echo(f"Left out {counted(len(rows), 'row')} with no outcome: {some(rows)}.")
+    typer.echo(
+        f"Next, write the advice in {folder / 'pack.toml'}, and try it:\n"
+        f"  FIELDCASE_PACKS={shlex.quote(str(folder))} fieldcase chat"
+    )
+
+
+def check(pack: PackName) -> None:
+    """List everything that is wrong with a pack, with the fix."""
+    from bot.audit import audit
+    from bot.cli.locate import pack_folder
+    from engine import InputError
+
+    faults = 0
+    for found in audit(pack_folder(pack)):
+        faults += len(found.faults)
+        for line in found.faults + [f"Note: {caution}" for caution in found.cautions]:
+            typer.echo(line)
+        if found.pack and not found.faults:
+            typer.echo(f"{found.folder} is OK: {_summary(found.pack)}.")
+            if silent := _without_advice(found.pack):
+                typer.echo(f"Note: no advice is written yet for {some(silent)}.")
+    if faults:
+        raise InputError(f"{pack} has {counted(faults, 'fault')}.")
+
+
+def _summary(pack: "Pack") -> str:
+    sizes = len(pack.cases), len(pack.spec.features), len(pack.spec.outcomes)
+    return ", ".join(map(counted, sizes, ("case", "feature", "outcome")))
+
+
+def _without_advice(pack: "Pack") -> list[str]:
+    outcomes = pack.spec.outcomes.values() if pack.spec.kind == "diagnosis" else ()
+    return [
+        o.name for o in outcomes if not (o.do_now or o.treat or o.prevent or o.get_help or o.then)
+    ]

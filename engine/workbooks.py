@@ -1,0 +1,88 @@
+"""Excel files: calamine reads the values quickly, and openpyxl knows how they are shown."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+import openpyxl
+from openpyxl.cell import WriteOnlyCell
+from python_calamine import CalamineError, CalamineWorkbook
+
+from engine.cells import fold, tidy
+from engine.errors import InputError
+from engine.sheets import Cell, Row, Sheet, too_large
+
+MOST_UNPACKED_MEGABYTES = 1000
+SHEET_ROWS = 1_048_575  # all that Excel shows under a header
+OPENING = 200  # rows in which to look for the header, and for percentages
+
+
+def read_workbook(path: Path, expect: frozenset[str]) -> Sheet:
+    try:
+        with ZipFile(path) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_MEGABYTES * 1e6:
+                raise too_large(path, f"{MOST_UNPACKED_MEGABYTES:,} MB unpacked")
+        name, percentages = _survey(path, expect)
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            sheet = book.get_sheet_by_name(name)
+    except (BadZipFile, CalamineError, KeyError, SyntaxError):  # broken XML is a SyntaxError
+        raise InputError(
+            f"{path} is damaged, locked or not a workbook: save it again as xlsx, with no password."
+        ) from None
+    if sheet.start is None:
+        return Sheet(iter([]), 0)
+    shifted = {column - sheet.start[1] for column in percentages}
+    return Sheet(_texts(sheet.iter_rows(), shifted), sheet.total_height + 1)
+
+
+def write_workbook(path: Path, rows: Iterator[list[Cell]], length: int) -> None:
+    if length > SHEET_ROWS:
+        raise InputError(f"A sheet holds {SHEET_ROWS:,} cases, not {length:,}: export as .csv.")
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet("cases")
+    sheet.freeze_panes = "A2"
+
+    def as_text(text: str) -> object:
+        cell = WriteOnlyCell(sheet, tidy(text))
+        cell.data_type, cell.quotePrefix = "s", True  # text now, and still text once edited
+        return cell
+
+    for row in rows:
+        sheet.append([as_text(c) if type(c) is str and not c[:1].isalpha() else c for c in row])
+    book.save(path)
+
+
+def _survey(path: Path, expect: frozenset[str]) -> tuple[str, set[int]]:
+    """The sheet to read, and its columns that show 0.57 as 57%."""
+    with (
+        warnings.catch_warnings(action="ignore"),  # about styles and extensions that we never use
+        closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book,
+    ):
+        found = []
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # some programs record them wrongly
+            cells = [c for row in islice(sheet.rows, OPENING) for c in row if c.value is not None]
+            expected = any(fold(str(cell.value)) in expect for cell in cells)
+            shares = {
+                c.column - 1 for c in cells if c.data_type == "n" and _is_percent(c.number_format)
+            }
+            found.append(
+                ((expected, bool(cells), sheet.sheet_state == "visible"), sheet.title, shares)
+            )
+    return max(found, key=lambda entry: entry[0])[1:]
+
+
+def _is_percent(style: str) -> bool:
+    return "%" in style and '%"' not in style and "\\%" not in style
+
+
+def _texts(rows: Iterator[Sequence[object]], percentages: set[int]) -> Iterator[Row]:
+    for number, cells in enumerate(rows, 1):
+        texts = [f"{cell:.15g}" if type(cell) is float else str(cell) for cell in cells]
+        for place in percentages:
+            if type(share := cells[place]) is float:
+                texts[place] = f"{share * 100:.12g}%"
+        yield number, texts
