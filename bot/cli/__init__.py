@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import ask, chat, serve
+from bot.cli import ask, chat, serve, translate
 from engine import InputError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 app.command()(chat.chat)
 app.command()(serve.serve)
 app.command()(ask.ask)
+app.command()(translate.translate)
 
 
 def main() -> None:

@@ -27,6 +27,7 @@ class Context:
     state: State  # this turn's own copy, changed in place
     remarks: list[str] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)
+    heard: list[Step] = field(default_factory=list)  # the steps taken in this turn
 
     @property
     def voice(self) -> Voice:
@@ -63,11 +64,17 @@ class Context:
 
     def step(self, *steps: Step) -> None:
         if visit := self.state.visit:
+            self.heard += steps
             kept = (*visit.steps, *steps)[-MOST_STEPS:]
             self.state.visit = Visit(visit.id, visit.topic, visit.started, kept)
 
     def end(self) -> None:
         self.state.visit, self.state.notes, self.state.media = None, (), ()
+
+
+def known(answers: Mapping[str, Value]) -> dict[str, Value]:
+    """The answers other than "don't know"."""
+    return {feature: value for feature, value in answers.items() if value is not None}
 
 
 def new_id() -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.dialog import questions
 from bot.dialog.actions import Back, Check, Doubt, Menu, More, Named, Refer, Show, Treat
-from bot.dialog.context import Context
+from bot.dialog.context import Context, known
 from bot.dialog.screen import Screen, grid
 from bot.dialog.state import Choice, Visit
 from engine import Case, Consultation, Result
@@ -23,13 +23,13 @@ def screen(context: Context, visit: Visit, show: Show) -> Screen:
         return questions.answers_so_far(context, visit, visit.topic, show)
     if show.view == "outcomes":
         return _outcomes(context, visit.topic, show)
-    known = context.library.spec(visit.topic).outcomes
-    if isinstance(visit.last, Named) and (named := [o for o in visit.last.outcomes if o in known]):
+    keys = context.library.spec(visit.topic).outcomes
+    if isinstance(visit.last, Named) and (named := [o for o in visit.last.outcomes if o in keys]):
         return _named(context, visit, named, show)
 
     consultation = consult(context, visit)
     result = consultation.result()
-    informed = any(value is not None for value in consultation.answers.values())
+    informed = bool(known(consultation.answers))
     if feature := _next_feature(context, visit, consultation, result):
         extras = [] if visit.steps else [context.button("i_know", Show("outcomes"))]
         progress = min(result.confidence, 0.99) if informed else 0
@@ -65,11 +65,11 @@ def _next_feature(
 def _result(
     context: Context, visit: Visit, consultation: Consultation, result: Result, show: Show
 ) -> Screen:
-    topic, spec, answers = visit.topic, consultation.pack.spec, consultation.answers
+    topic, spec, answers = visit.topic, consultation.pack.spec, known(consultation.answers)
     sure = result.confident and result.outcome not in consultation.doubted
     alike = not sure and getattr(result, "lookalikes", None)
     likely = [each.outcome for each in result.candidates[:3] if each.confidence >= WORTH_NAMING]
-    if result.unfamiliar or all(value is None for value in answers.values()):
+    if result.unfamiliar or not answers:
         likely = []
     if show.view == "similar":
         text = context.voice.say(
@@ -102,10 +102,9 @@ def _result(
 
 def _matches(result: Result, answers: Mapping[str, Value]) -> list[tuple[Case, int, int]]:
     """The nearest cases, each with how many of the answers it shares, and out of how many."""
-    known = {key: value for key, value in answers.items() if value is not None}
     return [
-        (case, sum(_same(value, case.answers.get(key)) for key, value in known.items()), len(known))
-        for case in (match.case for match in result.nearest if known)
+        (case, sum(_same(answers[key], case.answers.get(key)) for key in answers), len(answers))
+        for case in (match.case for match in result.nearest if answers)
     ]
 
 

@@ -16,7 +16,7 @@ from bot.dialog.actions import (
     Show,
     Speak,
 )
-from bot.dialog.context import Context
+from bot.dialog.context import Context, known
 from bot.dialog.effects import Reported
 from bot.dialog.screen import Screen
 from bot.weather import Place
@@ -85,7 +85,7 @@ def _recall(context: Context, recall: Recall) -> Screen:
     else:
         visit, worked = past.visit, recall.verdict == "worked"
         if recall.verdict != "open" and past.worked is None:
-            answers = context.answers(visit)
+            answers = known(context.answers(visit))
             context.effects.append(Reported(visit.id, visit.topic, answers, past.outcome, worked))
             history.remember(context, structs.replace(past, worked=worked))
         if worked:

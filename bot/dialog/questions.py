@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.dialog.actions import Answer, Back, Reask, Show
-from bot.dialog.context import Context
+from bot.dialog.context import Context, known
 from bot.dialog.screen import Rows, Screen, grid
 from bot.dialog.state import Choice, Visit
 
@@ -23,6 +23,7 @@ def question(
     about = context.library.spec(topic).features[feature]
     answers = context.answers(visit, topic)
     voice = context.voice
+    new = [step.feature for step in context.heard or [visit.last] if isinstance(step, Answer)]
     options = [
         Choice(voice.option(topic, feature, key), Answer(topic, feature, key))
         for key in about.options
@@ -35,7 +36,9 @@ def question(
         topic=topic,
         feature=about,
         number=len(answers.keys() - {feature}) + 1,
-        noted=[voice.sign(topic, *answer) for answer in answers.items() if answer[1] is not None],
+        noted=[
+            voice.sign(topic, key, value) for key, value in known(answers).items() if key in new
+        ],
         why=show.view == "why",
         progress=progress,
     )
@@ -56,8 +59,8 @@ def question(
 def reasked(context: Context, visit: Visit, topic: str) -> str | None:
     """The question that the farmer has just asked to answer again."""
     last = visit.last
-    known = context.library.spec(topic).features
-    return last.feature if isinstance(last, Reask) and last.feature in known else None
+    features = context.library.spec(topic).features
+    return last.feature if isinstance(last, Reask) and last.feature in features else None
 
 
 def answers_so_far(context: Context, visit: Visit, topic: str, show: Show) -> Screen:

@@ -4,7 +4,7 @@ from msgspec import structs
 
 from bot.dialog import diagnosis, history, topics
 from bot.dialog.actions import Named, Recall, Refer, Show
-from bot.dialog.context import Context, new_id
+from bot.dialog.context import Context, known, new_id
 from bot.dialog.effects import Referred
 from bot.dialog.screen import Screen, grid
 from bot.dialog.state import Past, Visit
@@ -43,7 +43,7 @@ def send(context: Context) -> Screen:
         return offer(context)
     state, visit = context.state, _diagnosed(context)
     if visit:
-        answers = {key: value for key, value in context.answers(visit).items() if value is not None}
+        answers = known(context.answers(visit))
         named = visit.last.outcomes if isinstance(visit.last, Named) else ()
         ranked = diagnosis.consult(context, visit).result().candidates if answers else ()
         guesses = tuple(dict.fromkeys([*named, *(each.outcome for each in ranked[:3])]))[:3]
@@ -59,8 +59,8 @@ def send(context: Context) -> Screen:
 
 
 def deliver(context: Context, advice: Advice) -> Screen:
-    known = advice.topic in context.library.topics
-    if not (known and advice.outcome in context.library.spec(advice.topic).outcomes):
+    offered = advice.topic in context.library.topics
+    if not (offered and advice.outcome in context.library.spec(advice.topic).outcomes):
         return Screen(context.voice.say("referral.words", words=advice.text or advice.outcome))
     past = context.state.past(advice.visit) or Past(Visit(advice.visit, advice.topic, context.now))
     history.remember(context, structs.replace(past, outcome=advice.outcome, worked=None))

@@ -46,7 +46,7 @@ def understand(context: Context, words: str) -> Screen:
         return moves.locate(context, place)
     topic = (prompt.topic or visit.topic) if visit else None
     read = context.library.reader.read(words, topic, prompt.feature or None)
-    if read.language in context.voices and not context.state.language_chosen:
+    if read.language and read.language in context.voices and not context.state.language_chosen:
         context.state.language = read.language
     if action := _chosen(context, words, read):
         return moves.perform(context, action)
@@ -98,8 +98,7 @@ def _continues(context: Context, words: str, read: Reading) -> bool:
 
 def _first_message(context: Context, words: str) -> Screen:
     read = context.library.reader.read(words)
-    if read.topic in context.library.topics:
-        assert read.topic
+    if read.topic and read.topic in context.library.topics:
         context.begin(read.topic)
         reading.take(context, read, words)
         return topics.current(context)

@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 import sqlalchemy as sa
-from msgspec import json, structs
+from msgspec import Struct, json, structs
 from sqlmodel import Session, col, select
 
-from bot.dialog import State
 from bot.dialog.effects import Concluded, Effect, Forget, Referred, Remind, Reported, Unanswered
 from bot.messages import Event, Reminder
 from bot.storage.climates import forget_place
@@ -15,6 +14,13 @@ from bot.storage.inbox import schedule
 from bot.storage.records import ConsultationRow, ReferralRow, UnansweredRow
 from bot.storage.retention import erase_person
 from bot.storage.states import states_of
+from bot.weather import Place
+
+
+class _Whereabouts(Struct):
+    """The one field of a stored state that is needed here. Skipping the rest is much quicker."""
+
+    place: Place | None = None
 
 
 def record(session: Session, event: Event, effect: Effect) -> ReferralRow | None:
@@ -52,19 +58,19 @@ def prune(session: Session, before: float) -> None:
 def _report(session: Session, event: Event, report: Reported) -> None:
     if consultation := session.get(ConsultationRow, report.visit):
         consultation.worked = report.worked
-    answers = {key: value for key, value in report.answers.items() if value is not None}
-    if report.worked and answers:
+    if report.worked and report.answers:
         # Only an adviser's tap turns this into a case.
-        question = Referred("", report.topic, answers, (report.outcome,), (), ())
+        question = Referred("", report.topic, report.answers, (report.outcome,), (), ())
         session.add(ReferralRow(at=event.at, review=True, question=json.encode(question)))
 
 
 def _forget(session: Session, user: int) -> None:
-    theirs, others = set(), set()
+    theirs: set[Place] = set()
+    others: set[Place] = set()
     for _, owner, stored in states_of(session):
-        if place := State.loads(stored).place:
+        if place := json.decode(stored, type=_Whereabouts).place:
             (theirs if owner == user else others).add(structs.replace(place, name=""))
-    for place in theirs - others:
+    for place in theirs - others:  # past weather stays only for a neighbour's sake
         forget_place(session, place)
     session.exec(sa.delete(UnansweredRow).where(col(UnansweredRow.user) == user))
     _unlink(session, col(ReferralRow.user) == user)

@@ -23,22 +23,22 @@ class ReferralRow(SQLModel, table=True):
 
     __tablename__ = "referrals"
 
-    id: int | None = Field(None, sa_column=sa.Column(Serial, primary_key=True))
+    id: int | None = Field(default=None, sa_column=sa.Column(Serial, primary_key=True))
     at: float = Field(sa_type=sa.Double)
-    chat: int | None = Field(None, sa_type=sa.BigInteger)
-    user: int | None = Field(None, sa_type=sa.BigInteger, index=True)
+    chat: int | None = Field(default=None, sa_type=sa.BigInteger)
+    user: int | None = Field(default=None, sa_type=sa.BigInteger, index=True)
     review: bool = False
     question: bytes  # a `Referred`
-    waiting: bool = Field(True, index=True)
+    waiting: bool = Field(default=True, index=True)
     verdict: str | None = None
     agreed: bool | None = None  # with the bot's best guess
-    lesson: int | None = Field(None, sa_type=sa.BigInteger)
+    lesson: int | None = Field(default=None, sa_type=sa.BigInteger)
 
 
 class UnansweredRow(SQLModel, table=True):
     __tablename__ = "unanswered"
 
-    id: int | None = Field(None, sa_column=sa.Column(Serial, primary_key=True))
+    id: int | None = Field(default=None, sa_column=sa.Column(Serial, primary_key=True))
     at: float = Field(sa_type=sa.Double)
     user: int = Field(sa_type=sa.BigInteger, index=True)
     text: str
@@ -49,6 +49,6 @@ class LessonRow(SQLModel, table=True):
 
     __tablename__ = "lessons"
 
-    id: int | None = Field(None, sa_column=sa.Column(Serial, primary_key=True))
+    id: int | None = Field(default=None, sa_column=sa.Column(Serial, primary_key=True))
     at: float = Field(sa_type=sa.Double)
     lesson: bytes

@@ -1,0 +1,31 @@
+"""`fieldcase translate`."""
+
+from typing import Annotated
+
+import typer
+
+
+def translate(
+    language: Annotated[str, typer.Argument(help="A language code, such as sw.")],
+    pack: Annotated[
+        str | None, typer.Argument(help="Default: the bot's own sentences and every pack.")
+    ] = None,
+    check: Annotated[bool, typer.Option("--check", help="Only list what is left to do.")] = False,
+) -> None:
+    """Write or refresh the catalogues that a translator fills in."""
+    from bot import catalogues
+    from bot.cli.locate import pack_folder
+    from bot.library import Library
+    from bot.settings import read_settings
+    from bot.wording import TEMPLATES
+
+    folders = (
+        [pack_folder(pack)] if pack else [TEMPLATES, *Library(read_settings()).folders.values()]
+    )
+    if check:
+        faults = [fault for folder in folders for fault in catalogues.faults(folder, language)]
+        typer.echo("\n".join(faults) or "Complete.")
+        raise typer.Exit(1 if faults else 0)
+    for folder in folders:
+        file = catalogues.update(folder, language)
+        typer.echo(f"{file}: {len(list(catalogues.faults(folder, language)))} to translate")
