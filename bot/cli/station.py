@@ -1,21 +1,20 @@
-"""Puts a local weather station's readings in place of the archive's."""
+"""`fieldcase station`: puts a local weather station's readings in place of the archive's."""
 
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from sqlmodel import Session
 
 from bot.settings import read_settings
-from bot.storage import climates
-from bot.storage.database import open_database
 from bot.weather import Place
 from bot.weather.days import FEWEST, Climate, Days
-from bot.weather.station import read_stations
 from engine import InputError
+
+if TYPE_CHECKING:
+    from sqlmodel import Session
 
 
 def import_station(
@@ -27,6 +26,9 @@ def import_station(
     hour: Annotated[int, typer.Option(min=0, max=23, help="The local hour of the readings.")] = 9,
 ) -> None:
     """Use a weather station's past days for the farms around it."""
+    from bot.storage import climates
+    from bot.weather.station import read_stations
+
     settings = read_settings()
     if (place := Place.typed(at)) is None:
         raise InputError(f"--at {at!r} is no place: give latitude and longitude, as in 25.5,87.6.")
@@ -40,13 +42,15 @@ def import_station(
     with _session() as session:
         climates.keep_climate(session, place, Climate(days, name), time.time())
     typer.echo(
-        f"Imported {len(days):,} days from {name}. They serve the farms within "
-        f"{climates.STATION_REACH} km of {place.latitude}, {place.longitude}."
+        f"Imported {len(days):,} days from {name}, {days.rain.sum():,.0f} mm of rain in all. "
+        f"They serve the farms within {climates.STATION_REACH} km of {place.point}."
     )
 
 
 def remove_station(name: Annotated[str, typer.Argument(help="The station's name.")]) -> None:
     """Stop using an imported station."""
+    from bot.storage import climates
+
     with _session() as session:
         if not climates.remove_station(session, name):
             raise InputError(f"No station is called {name!r}: give the name it was imported under.")
@@ -54,6 +58,8 @@ def remove_station(name: Annotated[str, typer.Argument(help="The station's name.
 
 
 def _chosen(stations: dict[str, Days], name: str, file: Path) -> tuple[str, Days]:
+    if not stations:
+        raise InputError(f"{file} has a header but no rows: add a row for each day.")
     if len(stations) == 1:
         [(own_name, days)] = stations.items()
         return name or own_name or file.stem, days
@@ -64,7 +70,11 @@ def _chosen(stations: dict[str, Days], name: str, file: Path) -> tuple[str, Days
 
 
 @contextmanager
-def _session() -> Iterator[Session]:
+def _session() -> Iterator["Session"]:
+    from sqlmodel import Session
+
+    from bot.storage.database import open_database
+
     engine = open_database(read_settings().database_url)
     try:
         with Session(engine) as session, session.begin():

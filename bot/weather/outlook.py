@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine import Pack
-from engine.cases import encode
+from engine.space import query_of
 from engine.spec import Value
 
 
@@ -23,12 +23,10 @@ class Outlook:
 
 
 def outlook(pack: Pack, answers: Mapping[str, Value]) -> Outlook:
-    """Refines the retrieval one known feature at a time, in the pack's order."""
+    """Refines the retrieval by each known feature in turn. The first outcome is no rain."""
     spec, belief = pack.spec, pack.prior
-    numbers = {key: number for number, key in enumerate(spec.features)}
-    for key in spec.reasoning.order:
-        if not np.isnan(value := encode(spec.features[key], answers.get(key))):
-            belief = belief.after(numbers[key], value)
+    for feature, value in query_of(spec, answers).items():
+        belief = belief.after(feature, value)
     rows = [row for row, _ in belief.nearest(spec.reasoning.neighbours)]
     dry, *wet = np.bincount(pack.cases.outcomes[rows], minlength=len(spec.outcomes)).tolist()
     no_rain, *levels = spec.outcomes

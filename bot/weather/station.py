@@ -33,6 +33,7 @@ def read_stations(path: Path, utc_hour: float) -> dict[str, Days]:
             f"{path} has no rain: add a column rain_prev24h_mm, "
             "with the millimetres of the 24 hours up to each reading."
         )
+    table.column("rh_pct")  # the best sign of rain, so its absence is an error
     column = table.column("date")
     dates = column.dates()
     for row in column.rows[np.isnat(dates)][:1]:
