@@ -39,7 +39,7 @@ def update(folder: Path, language: str) -> Path:
     catalogue.project, catalogue.version = "Fieldcase", folder.name
     file.parent.mkdir(exist_ok=True)
     with file.open("wb") as output:
-        write_po(output, catalogue, width=None, ignore_obsolete=True, include_lineno=False)
+        write_po(output, catalogue, width=0, ignore_obsolete=True, include_lineno=False)
     return file
 
 

@@ -3,7 +3,7 @@
 from copy import copy
 from dataclasses import dataclass
 
-from bot.dialog import buttons, history, moves, referral, topics, typed
+from bot.dialog import ageing, buttons, history, moves, referral, topics, typed
 from bot.dialog.actions import Recall
 from bot.dialog.context import Context
 from bot.dialog.effects import Effect
@@ -46,7 +46,7 @@ class Dialog:
     def handle(self, state: State, event: Event) -> Turn:
         """Changes nothing outside its return value, so it can be run again after `Pending`."""
         context = self.context(state, event)
-        _drop_vanished_topics(context)
+        ageing.age(context)
         if isinstance(event.body, Reminder | Advice):
             return _interject(context, event.body)
         if not context.state.language_chosen and context.voice.language != ENGLISH:
@@ -130,17 +130,3 @@ def _replies(context: Context, screen: Screen, prompt: Prompt, replace: bool) ->
     if screen.locate and context.event.private:
         replies.append(Reply(screen.caption, locate=screen.locate))
     return replies
-
-
-def _drop_vanished_topics(context: Context) -> None:
-    """The office may have removed a pack or a question since the farmer last wrote."""
-    state, library = context.state, context.library
-    state.history = tuple(past for past in state.history if past.visit.topic in library.folders)
-    if state.visit and state.visit.topic not in library.folders:
-        context.end()
-        state.prompt = Prompt()
-    elif (topic := state.prompt.topic) and (
-        topic not in library.folders
-        or state.prompt.feature not in ("", *library.spec(topic).features)
-    ):
-        state.prompt = Prompt()

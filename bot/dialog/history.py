@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from bot.dialog.actions import Recall
+from bot.dialog.actions import Answer, Recall
 from bot.dialog.context import Context
 from bot.dialog.effects import Concluded, Remind
 from bot.dialog.screen import Screen, grid
@@ -18,12 +18,13 @@ def conclude(context: Context, visit: Visit, outcome: str | None) -> None:
     """Notes a result, and sets the visit's one reminder."""
     spec = context.library.spec(visit.topic)
     earlier = context.state.past(visit.id)
-    if earlier and earlier.visit.steps == visit.steps:
-        return  # shown again; an adviser may have corrected it since
+    # Counts for a spray go out of date, and places and diets need not be kept.
+    signs = [step for step in visit.steps if isinstance(step, Answer) and step.topic == visit.topic]
+    visit = structs.replace(visit, steps=tuple(signs) if spec.kind == "diagnosis" else ())
+    if earlier and earlier.advised and earlier.visit == visit:
+        return  # an adviser's word stands
     if earlier is None or earlier.outcome != outcome:
         context.effects.append(Concluded(visit.id, visit.topic, outcome))
-    if spec.kind != "diagnosis":
-        visit = structs.replace(visit, steps=())  # places and diets need not be kept
     remember(context, structs.replace(earlier or Past(visit), visit=visit, outcome=outcome))
 
 

@@ -23,7 +23,7 @@ def question(
     about = context.library.spec(topic).features[feature]
     answers = context.answers(visit, topic)
     voice = context.voice
-    new = [step.feature for step in context.heard or [visit.last] if isinstance(step, Answer)]
+    new = [step.feature for step in context.heard or visit.steps[-1:] if isinstance(step, Answer)]
     options = [
         Choice(voice.option(topic, feature, key), Answer(topic, feature, key))
         for key in about.options

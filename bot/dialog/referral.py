@@ -63,7 +63,7 @@ def deliver(context: Context, advice: Advice) -> Screen:
     if not (offered and advice.outcome in context.library.spec(advice.topic).outcomes):
         return Screen(context.voice.say("referral.words", words=advice.text or advice.outcome))
     past = context.state.past(advice.visit) or Past(Visit(advice.visit, advice.topic, context.now))
-    history.remember(context, structs.replace(past, outcome=advice.outcome, worked=None))
+    history.remember(context, structs.replace(past, outcome=advice.outcome, advised=True))
     text = context.voice.say("referral.diagnosis", topic=advice.topic, key=advice.outcome)
     return Screen(text, grid([context.button("open", Recall(advice.visit, "open"))]))
 

@@ -39,6 +39,7 @@ class Past(Struct, frozen=True, omit_defaults=True):
 
     visit: Visit
     outcome: str | None = None
+    advised: bool = False  # the outcome is an adviser's
     reminder_set: bool = False
     worked: bool | None = None
 
