@@ -1,0 +1,134 @@
+"""python-telegram-bot's client over aiohttp, and how we retry its calls."""
+
+import asyncio
+import logging
+import random
+import re
+import time
+import urllib.request
+import warnings
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import aiohttp
+from telegram import Bot, error
+from telegram.request import BaseRequest, RequestData
+from telegram.warnings import PTBDeprecationWarning
+
+from bot.telegram.metrics import API_FAILURES
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+WANTED_UPDATES = ("message", "edited_message", "callback_query")
+LONG_POLL_SECONDS = 20
+_REPLY_SECONDS = 10
+_FINAL = (error.BadRequest, error.Forbidden, error.ChatMigrated, error.InvalidToken)
+
+
+class Transport(BaseRequest):
+    """The library's own transport, httpx, takes several times the CPU for each call."""
+
+    def __init__(self, root: str, patience: float) -> None:
+        self._patience = patience
+        self._session: aiohttp.ClientSession
+        address = urlsplit(root)
+        direct = urllib.request.proxy_bypass(address.hostname or "")
+        self._proxy = None if direct else urllib.request.getproxies().get(address.scheme)
+        self.last_call = (0.0, False)  # when it ended, and whether it got through
+
+    @property
+    def read_timeout(self) -> float:
+        return self._patience
+
+    async def initialize(self) -> None:
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=256),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            proxy=self._proxy,
+            timeout=aiohttp.ClientTimeout(60, sock_connect=5, sock_read=self._patience),
+        )
+
+    async def shutdown(self) -> None:
+        await self._session.close()
+
+    async def do_request(
+        self, url: str, method: str, request_data: RequestData | None = None, *_: Any, **__: Any
+    ) -> tuple[int, bytes]:
+        form = aiohttp.FormData(request_data.json_parameters if request_data else {})
+        files = request_data.multipart_data if request_data else {}
+        for field, (name, content, media_type) in files.items():
+            form.add_field(field, content, filename=name, content_type=media_type)
+        try:
+            async with self._session.post(url, data=form, allow_redirects=False) as response:
+                body = await response.read()
+        except (aiohttp.ClientError, TimeoutError) as failure:
+            self.last_call = (time.monotonic(), False)
+            # Its message may quote the URL, which holds the token.
+            raise error.NetworkError(type(failure).__name__) from None
+        self.last_call = (time.monotonic(), response.status < 500)
+        return response.status, body
+
+
+class Api(Bot):
+    def __init__(self, token: str, root: str) -> None:
+        self._polls = polls = Transport(root, LONG_POLL_SECONDS + _REPLY_SECONDS)
+        self._calls = calls = Transport(root, _REPLY_SECONDS)
+        super().__init__(token, f"{root.rstrip('/')}/bot", request=calls, get_updates_request=polls)
+
+    @asynccontextmanager
+    async def connections(self) -> AsyncIterator[None]:
+        """Unlike `async with api`, this works while Telegram is down."""
+        async with self._polls, self._calls:
+            yield
+
+    @property
+    def reachable(self) -> bool:
+        """Whether the latest call got through."""
+        return max(self._polls.last_call, self._calls.last_call)[1]
+
+    async def raw_updates(self, offset: int | None) -> list[dict[str, Any]]:
+        """Unlike `get_updates`, this survives an update that the library cannot parse."""
+        asked = {"offset": offset, "timeout": LONG_POLL_SECONDS, "allowed_updates": WANTED_UPDATES}
+        updates: list[dict[str, Any]] = await self._post("getUpdates", asked)
+        return updates
+
+
+def backoff() -> Iterator[float]:
+    """Seconds to wait after each failure: doubling, capped, and apart from other workers."""
+    seconds = 0.2
+    while True:
+        yield seconds * random.uniform(0.75, 1.25)
+        seconds = min(seconds * 2, 5)
+
+
+async def persist(call: Callable[[], Awaitable[T]]) -> T:
+    """Repeat a call until it works, or fails in a way that waiting cannot mend."""
+    pauses = backoff()
+    while True:
+        try:
+            return await call()
+        except _FINAL:
+            raise
+        except error.TelegramError as failure:
+            API_FAILURES.labels(type(failure).__name__).inc()
+            log.warning("Telegram: %s. Trying again.", describe(failure))
+            await asyncio.sleep(max(next(pauses), _told_to_wait(failure)))
+
+
+def describe(failure: error.TelegramError) -> str:
+    """The start of Telegram's explanation. What follows may quote a farmer."""
+    if isinstance(failure, error.Conflict):
+        return "another program polls with this token or has set a webhook; stop it"
+    return re.split(r"""[:"]|\. """, failure.message.removeprefix("Forbidden: "))[0][:100]
+
+
+def _told_to_wait(failure: error.TelegramError) -> float:
+    if not isinstance(failure, error.RetryAfter):
+        return 0
+    with warnings.catch_warnings(action="ignore", category=PTBDeprecationWarning):
+        wait = failure.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
