@@ -17,7 +17,7 @@ import numpy as np
 
 from bot.weather.days import FEWEST, Days, level
 from bot.weather.hours import DAY, Numbers
-from bot.weather.outlook import outlook
+from bot.weather.outlook import WARN_FROM, outlook
 from bot.weather.station import read_stations
 from engine import Consultation, Pack, load_pack, pack_from_table
 from engine.spec import Feature, Reasoning, Spec, Value
@@ -55,6 +55,7 @@ class Score:
     days: int
     skill: float  # Brier skill against each station's own past frequency of rain
     success: float  # critical success index: hits / (hits + misses + false alarms)
+    warning_success: float  # the same, had it warned from the bot's chance of rain
     hit_rate: float  # the paper's: rainy days whose level was right
 
     def __str__(self) -> str:
@@ -78,11 +79,14 @@ def score(stations: list[Station], foretell: Callable[[Station], Iterator[Guess]
     usual = np.concatenate(
         [np.full(len(each.future), np.mean(level(each.past.rain) > 0)) for each in stations]
     )
-    rained, warned = levels > 0, said > 0
+    rained = levels > 0
     return Score(
         len(levels),
         1 - np.mean((chances - rained) ** 2) / np.mean((usual - rained) ** 2),
-        np.sum(rained & warned) / np.sum(rained | warned),
+        *(
+            np.sum(rained & rain) / np.sum(rained | rain)
+            for rain in (said > 0, chances >= WARN_FROM)
+        ),
         np.mean((said == levels)[rained]),
     )
 
@@ -186,6 +190,11 @@ def rows(data: Path) -> Iterator[tuple[str, str, str]]:
             measured = score(stations, partial(the_papers_bands, count=count))
             what = f"{file}: the paper's bands, {count} of 4 features"
             yield what, f"hit rate {published}", str(measured)
+        yield (
+            f"{file}: the same, warning when the bot would",
+            "",
+            f"CSI {measured.warning_success:.2f}",
+        )
         yield f"{file}: days foretold", "", f"{measured.days:,} at {len(stations)} stations"
         careless = partial(observed, careless=np.random.default_rng(0))
         for what, foretell in {

@@ -79,7 +79,7 @@ class OpenMeteo:
             return None
         try:
             return read(self._get(api, query, calls))
-        except httpx.HTTPError as error:  # its message may quote the address
+        except (httpx.HTTPError, httpx.InvalidURL) as error:  # its message may quote the address
             log.warning("The weather service's %s failed: %s", api, type(error).__name__)
         except (ServiceError, ValueError) as error:
             log.warning("The weather service's %s failed: %s", api, error)

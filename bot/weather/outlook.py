@@ -9,13 +9,15 @@ from engine import Pack
 from engine.space import query_of
 from engine.spec import Value
 
+WARN_FROM = 1 / 3  # chance of rain: being caught out is taken to cost twice a false alarm
+
 
 @dataclass(frozen=True)
 class Outlook:
     similar: int  # days
     rainy: int  # of them
     usual_rain: str | None  # the commonest outcome on the rainy ones
-    level: str  # the likely outcome
+    level: str  # the outcome to be ready for
 
     @property
     def chance(self) -> float:
@@ -28,7 +30,8 @@ def outlook(pack: Pack, answers: Mapping[str, Value]) -> Outlook:
     for feature, value in query_of(spec, answers).items():
         belief = belief.after(feature, value)
     rows = [row for row, _ in belief.nearest(spec.reasoning.neighbours)]
-    dry, *wet = np.bincount(pack.cases.outcomes[rows], minlength=len(spec.outcomes)).tolist()
+    _, *wet = np.bincount(pack.cases.outcomes[rows], minlength=len(spec.outcomes)).tolist()
     no_rain, *levels = spec.outcomes
     usual = levels[wet.index(max(wet))] if any(wet) else None
-    return Outlook(len(rows), sum(wet), usual, usual if usual and sum(wet) >= dry else no_rain)
+    level = usual if usual and sum(wet) / len(rows) >= WARN_FROM else no_rain
+    return Outlook(len(rows), sum(wet), usual, level)

@@ -46,4 +46,5 @@ def _degrees(number: str, side: str) -> float:
 
 def _town(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name.partition(",")[0].casefold())
-    return "".join(letter for letter in letters if letter.isalnum())
+    # Accents go. Hindi's vowel signs do not count as combining, so they stay.
+    return re.sub(r"[\s'’.-]", "", "".join(c for c in letters if not unicodedata.combining(c)))

@@ -39,8 +39,15 @@ class Weather:
         name = " ".join(name.split())
         if not 2 <= len(name) <= LONGEST_NAME:
             return ()
-        key = name.casefold(), language
-        return self._places.get(key, lambda: self._service().places(name, language))
+
+        def search() -> tuple[Place, ...] | None:
+            found = self._service().places(name, language)
+            town = name.partition(",")[0] if "," in name else name.partition(" ")[0]
+            if found == () and town != name:  # the service finds nothing for "Katihar district"
+                return self._service().places(town, language)
+            return found
+
+        return self._places.get((name.casefold(), language), search)
 
     def forecast(self, place: Place, now: float) -> Forecast | None:
         """The forecast, or None if the service failed or knew nothing."""

@@ -152,6 +152,8 @@ def test_past_days_are_given_even_without_a_database(server):
             "Rampur, Uttar Pradesh",
             ["Rampur, Uttar Pradesh, India", "Rampur, Jaunpur, Uttar Pradesh, India"],
         ),
+        ("Katihar district", ["Katihar, Bihar, India"]),
+        ("Katihar, Bihaar", ["Katihar, Bihar, India"]),
         ("sao bento", ["São Bento"]),
         ("Nowhere&count=0", []),
         ("x" * 101, []),
