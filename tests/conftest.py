@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.fixtures.weather"]
+pytest_plugins = ["tests.fixtures.serving", "tests.fixtures.weather"]
 
 settings.register_profile(
     "quick",

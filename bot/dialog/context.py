@@ -59,7 +59,10 @@ class Context:
         return fitting(self.library.spec(topic), visit.answers(topic))
 
     def begin(self, topic: str) -> None:
+        """Photos sent just before, outside any consultation, belong to this one."""
+        photos = () if self.state.visit else self.state.media
         self.end()
+        self.state.media = photos
         self.state.visit = Visit(new_id(), topic, self.now)
 
     def step(self, *steps: Step) -> None:

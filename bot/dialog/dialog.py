@@ -98,11 +98,9 @@ def _shown(context: Context, media: Media) -> Screen | None:
         return None  # the album's first item was answered
     if not context.busy and context.now - state.last_seen > typed.STALE_AFTER:
         context.end()
-    context.remark("referral.cannot_see", kind=media.kind)
     if media.caption:
-        earlier = state.media
-        typed.understand(context, media.caption)
-        state.media = earlier
+        typed.caption(context, media.caption)
+    context.remark("referral.cannot_see", kind=media.kind)
     referral.attach(context, media)
     return referral.offer(context)
 

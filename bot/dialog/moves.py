@@ -58,9 +58,7 @@ def locate(context: Context, place: Place) -> Screen:
 
 def _begin(context: Context, begin: Begin) -> None:
     if begin.topic in context.library.topics:
-        media = context.state.media
         context.begin(begin.topic)
-        context.state.media = media
         if begin.words:
             reading.take(
                 context, context.library.reader.read(begin.words, begin.topic), begin.words

@@ -17,7 +17,7 @@ MOST_MEDIA = 10
 
 def note(context: Context, words: str) -> None:
     """Keeps the farmer's first words and their latest, for an adviser to read."""
-    notes = (*context.state.notes, words[:NOTE_LENGTH])
+    notes = tuple(dict.fromkeys([*context.state.notes, words[:NOTE_LENGTH]]))
     context.state.notes = notes[:1] + notes[1:][1 - MOST_NOTES :]
 
 

@@ -46,8 +46,7 @@ def understand(context: Context, words: str) -> Screen:
         return moves.locate(context, place)
     topic = (prompt.topic or visit.topic) if visit else None
     read = context.library.reader.read(words, topic, prompt.feature or None)
-    if read.language and read.language in context.voices and not context.state.language_chosen:
-        context.state.language = read.language
+    _follow_language(context, read)
     if action := _chosen(context, words, read):
         return moves.perform(context, action)
     if read.wish in ("greeting", "thanks", "help"):
@@ -62,6 +61,25 @@ def understand(context: Context, words: str) -> Screen:
             context.remark("questions.not_understood")
         return topics.current(context)
     return _first_message(context, words)
+
+
+def caption(context: Context, words: str) -> None:
+    """A photo's words may start or add to a consultation, but never press a button."""
+    visit, reader = context.state.visit, context.library.reader
+    read = reader.read(words)
+    _follow_language(context, read)
+    if read.topic and not (visit and context.busy and visit.topic == read.topic):
+        context.begin(read.topic)
+    elif read.outside and not context.busy:
+        context.end()
+    if (visit := context.state.visit) and not read.outside:
+        reading.take(context, reader.read(words, visit.topic), words)
+    referral.note(context, words)
+
+
+def _follow_language(context: Context, read: Reading) -> None:
+    if read.language and read.language in context.voices and not context.state.language_chosen:
+        context.state.language = read.language
 
 
 def _chosen(context: Context, words: str, read: Reading) -> Action | None:
@@ -107,7 +125,7 @@ def _first_message(context: Context, words: str) -> Screen:
     if any(map(str.isalpha, words)) and not read.wish:
         referral.note(context, words)
         if read.topics and not context.busy:
-            return topics.menu(context, read.topics, context.state.notes[-1])
+            return topics.menu(context, read.topics, words[: referral.NOTE_LENGTH])
         context.effects.append(Unanswered(words[: referral.NOTE_LENGTH]))
     context.remark(
         "general.outside" if read.outside else "general.not_understood",
