@@ -6,9 +6,17 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.cases import CaseBase
+from engine.spec import Spec
+
+GLIMPSE = 1024
+
 
 class Belief(Protocol):
-    """A method's view of the cases after some answers. Features and values are encoded."""
+    """A method's view of the cases after some answers. Features and values are encoded.
+
+    A method that subclasses this need not write the members that have a body.
+    """
 
     def after(self, feature: int, value: float) -> "Belief":
         """The belief with one more answer. This one is unchanged."""
@@ -26,3 +34,35 @@ class Belief(Protocol):
 
     def gains(self, features: Sequence[int]) -> NDArray[np.float64]:
         """How much asking each feature is expected to tell, in bits."""
+
+    def within(self, feature: int, low: float, high: float) -> "Belief":
+        """The belief after an answer that is an interval."""
+        return self.after(feature, (low + high) / 2)
+
+    def skipping(self, feature: int) -> "Belief":
+        """The belief after "don't know", which may change `gains` and nothing else."""
+        return self
+
+    def gains_among(
+        self, features: Sequence[int], shares: NDArray[np.float64], unfamiliar: float
+    ) -> NDArray[np.float64]:
+        """The gains for someone who holds these chances instead."""
+        return self.gains(features)
+
+    def retaining(self, spec: Spec, cases: CaseBase, rows: NDArray[np.intp]) -> "Belief | None":
+        """This prior for a pack whose `rows` are new or heavier, or None to start afresh."""
+        return None
+
+
+def best_rows(scores: NDArray[np.floating], count: int) -> NDArray[np.intp]:
+    """The places of the highest scores, highest first. Ties go to the lower place.
+
+    >>> best_rows(np.array([1.0, 3.0, 2.0, 3.0]), 3).tolist()
+    [1, 3, 2]
+    """
+    if not 0 < count < len(scores):
+        return np.argsort(-scores, kind="stable")[:count]
+    # What a few of the scores reach, the best reach too, so one comparison discards most rows.
+    glimpse = scores[:: max(len(scores) // (GLIMPSE + count), 1)]
+    rows = (scores >= np.partition(glimpse, -count)[-count]).nonzero()[0]
+    return rows[(-scores[rows]).argsort(kind="stable")[:count]]
