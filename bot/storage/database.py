@@ -73,12 +73,17 @@ def cause(error: BaseException) -> str:
     return " ".join(str(getattr(error, "orig", error)).partition("\n")[0].split())
 
 
-def scrub(engine: sa.Engine) -> None:
-    """Empty SQLite's write-ahead log, which still holds deleted rows. Never waits for a reader."""
+def scrub(engine: sa.Engine, rewrite: bool) -> None:
+    """Clear deleted rows out of SQLite's files. Never waits for another process.
+
+    They linger in the write-ahead log, and a few in gaps of pages that only a rewrite clears.
+    """
     if engine.dialect.name == "sqlite":
         with engine.execution_options(no_transaction=True).connect() as connection:
             connection.exec_driver_sql("PRAGMA busy_timeout = 0")
             try:
+                if rewrite:
+                    connection.exec_driver_sql("VACUUM")
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
             finally:
                 connection.exec_driver_sql(f"PRAGMA busy_timeout = {_WAIT_SECONDS * 1000}")

@@ -5,7 +5,7 @@ from sqlmodel import Session
 from bot.storage.tables import INBOX, OUTBOX, READY, SEEN, STATES
 
 DAY = 86_400
-ERASED = "erased"  # a key of `Session.info`: the log must be scrubbed after the commit
+ERASED = "erased"  # a key of `Session.info`: the files must be scrubbed after the commit
 _SEEN_DAYS = 3  # Telegram repeats an update for one day, and may reuse its id after seven
 _STUCK_DAYS = 7
 
@@ -34,3 +34,4 @@ def prune(session: Session, now: float, keep_days: int) -> None:
         STATES.delete().where(STATES.c.at < now - keep_days * DAY),
     ):
         session.connection().execute(statement)
+    session.info[ERASED] = True

@@ -2,11 +2,11 @@
 
 import asyncio
 import logging
+import os
 import random
 import re
 import time
 import urllib.request
-import warnings
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager
 from datetime import timedelta
@@ -16,9 +16,10 @@ from urllib.parse import urlsplit
 import aiohttp
 from telegram import Bot, error
 from telegram.request import BaseRequest, RequestData
-from telegram.warnings import PTBDeprecationWarning
 
 from bot.telegram.metrics import API_FAILURES
+
+os.environ.setdefault("PTB_TIMEDELTA", "1")  # or every 429 comes with a deprecation warning
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -129,6 +130,5 @@ def describe(failure: error.TelegramError) -> str:
 def _told_to_wait(failure: error.TelegramError) -> float:
     if not isinstance(failure, error.RetryAfter):
         return 0
-    with warnings.catch_warnings(action="ignore", category=PTBDeprecationWarning):
-        wait = failure.retry_after
+    wait = failure.retry_after
     return wait.total_seconds() if isinstance(wait, timedelta) else wait

@@ -6,10 +6,11 @@ import math
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar
 
 import sqlalchemy as sa
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlmodel import Session
 
 from bot.storage.database import cause, is_outage, scrub
@@ -31,7 +32,8 @@ class Transactions:
     def __init__(self, database: sa.Engine) -> None:
         self._database = database
         self._thread = ThreadPoolExecutor(1, "database")
-        self._scrubbed_at = self._worked_at = self._failed_at = -math.inf
+        self._worked_at = self._failed_at = self._next_scrub = self._next_rewrite = -math.inf
+        self._erased = False
 
     @property
     def healthy(self) -> bool:
@@ -50,18 +52,25 @@ class Transactions:
             raise Outage from None
 
     def _run(self, work: Callable[[Session], T]) -> T:
-        if time.monotonic() > self._scrubbed_at + 1:
-            self._scrub()
         with Session(self._database) as session, session.begin():
             result = work(session)
-        self._worked_at = time.monotonic()
-        if session.info.get(ERASED):
-            self._scrub()
+        self._worked_at = now = time.monotonic()
+        erasing = ERASED in session.info
+        self._erased |= erasing
+        rewrite = self._erased and now >= self._next_rewrite
+        if erasing or rewrite or now >= self._next_scrub:
+            self._scrub(rewrite)
         return result
 
-    def _scrub(self) -> None:
-        self._scrubbed_at = time.monotonic()
-        scrub(self._database)
+    def _scrub(self, rewrite: bool) -> None:
+        started = time.monotonic()
+        with suppress(OperationalError):  # locked or full: there will be a next time
+            scrub(self._database, rewrite)
+            self._erased &= not rewrite
+        now = time.monotonic()
+        self._next_scrub = now + 1
+        if rewrite:  # at most a twentieth of our time, however often people ask to be forgotten
+            self._next_rewrite = now + 20 * (now - started)
 
     async def aclose(self) -> None:
         self._thread.shutdown(cancel_futures=True)
