@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+import numpy as np
 import typer
 
 from bot.settings import read_settings
@@ -41,6 +42,8 @@ def import_station(
         )
     with _session() as session:
         climates.keep_climate(session, place, Climate(days, name), time.time())
+    if absent := [key for key, values in days.readings.items() if np.isnan(values).all()]:
+        typer.echo(f"Not in the file: {', '.join(absent)}. If it has them, see docs/weather.md.")
     typer.echo(
         f"Imported {len(days):,} days from {name}, {days.rain.sum():,.0f} mm of rain in all. "
         f"They serve the farms within {climates.STATION_REACH} km of {place.point}."

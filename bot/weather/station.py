@@ -8,20 +8,21 @@ from numpy.typing import NDArray
 from bot.weather.days import Days, level
 from bot.weather.hours import DAY, HOUR, Numbers
 from engine import InputError
+from engine.cells import fold
 from engine.table import Table, read_table
 
-# A column's name, and the values that can be real.
+# A column's name, its unit, and the values that can be real.
 COLUMNS = {
-    "temp_c": (-90, 60),
-    "rh_pct": (0, 100),
-    "pressure_hpa": (400, 1100),
-    "pressure_change_3h_hpa": (-100, 100),
-    "pressure_change_24h_hpa": (-100, 100),
-    "wind_kmh": (0, 400),
-    "wind_ms": (0, 110),
-    "rain_prev24h_mm": (0, 2000),
-    "rain_next24h_mm": (0, 2000),
-    "gauge_suspect": (0, 1),
+    "temp_c": ("°C", -90, 60),
+    "rh_pct": ("%", 0, 100),
+    "pressure_hpa": ("hPa", 400, 1100),
+    "pressure_change_3h_hpa": ("hPa", -100, 100),
+    "pressure_change_24h_hpa": ("hPa", -100, 100),
+    "wind_kmh": ("km/h", 0, 400),
+    "wind_ms": ("m/s", 0, 110),
+    "rain_prev24h_mm": ("mm", 0, 2000),
+    "rain_next24h_mm": ("mm", 0, 2000),
+    "gauge_suspect": ("", 0, 1),
 }
 
 
@@ -40,8 +41,7 @@ def read_stations(path: Path, utc_hour: float) -> dict[str, Days]:
         raise InputError(f"{path}, row {row} has no date. Add one, or delete the row.")
     times = dates.astype(np.int64) * DAY + round(utc_hour * HOUR)
     numbers = {name: _numbers(table, name) for name in COLUMNS}
-    station = table.find("station")
-    names = np.array(station.words() if station else [""] * len(table))
+    names = np.array(_station_names(table))
     stations = {}
     for name in dict.fromkeys(names.tolist()):
         own = np.flatnonzero(names == name)
@@ -54,11 +54,23 @@ def read_stations(path: Path, utc_hour: float) -> dict[str, Days]:
     return stations
 
 
+def _station_names(table: Table) -> list[str]:
+    """Each row's station, however it was typed, in the first spelling met."""
+    column = table.find("station")
+    spellings: dict[str, str] = {}
+    names = column.words() if column else [""] * len(table)
+    return [spellings.setdefault(fold(name), name) for name in names]
+
+
 def _numbers(table: Table, name: str) -> Numbers:
     if not (column := table.find(name)):
         return np.full(len(table), np.nan)
     numbers = column.numbers()
-    least, most = COLUMNS[name]
+    unit, least, most = COLUMNS[name]
+    if (written := column.read_numbers().unit) and fold(written).strip("°") != fold(unit).strip(
+        "°"
+    ):
+        raise InputError(f"{table.path}, column {name!r} is in {written}: convert it to {unit}.")
     for wrong in np.flatnonzero((numbers < least) | (numbers > most))[:1]:
         raise InputError(
             f"{table.path}, row {column.rows[wrong]}, column {name!r}: {numbers[wrong]:g} is not "

@@ -54,6 +54,13 @@ def test_rain_and_pressure_change_come_only_from_adjacent_days(tmp_path):
     np.testing.assert_equal(days.readings["pressure-24h"], [nan, 1])
 
 
+def test_a_station_is_one_however_it_is_typed(tmp_path):
+    text = (
+        "station,date,rh_pct,rain_next24h_mm\nMill,2024-01-01,50%,1 mm\nMILL.,2024-01-02,60%,3 mm\n"
+    )
+    assert {name: len(days) for name, days in read(tmp_path, text).items()} == {"Mill": 2}
+
+
 def test_a_suspect_gauge_gives_no_case(tmp_path):
     text = "date,rh_pct,rain_next24h_mm,gauge_suspect\n2024-01-01,50,0,1\n2024-01-02,60,3,0\n"
     assert read(tmp_path, text)[""].rain.tolist() == [3]
@@ -63,6 +70,7 @@ def test_a_suspect_gauge_gives_no_case(tmp_path):
     ("text", "message"),
     [
         ("date,rh_pct\n2024-01-01,50\n", "has no rain"),
+        ("rh_pct,date,rain_prev24h_mm\n50,2024-01-01,0.4 in\n", "is in in: convert it to mm"),
         ("date,rain_prev24h_mm\n2024-01-01,1\n", "no column 'rh_pct'"),
         ("rh_pct,date,rain_prev24h_mm\n50,2024-01-01,-999\n", "row 2.*-999 is not between"),
         ("rh_pct,date,rain_prev24h_mm\n50,2024-01-01,1\n50,,2\n", "row 3 has no date"),
