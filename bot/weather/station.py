@@ -9,6 +9,7 @@ from bot.weather.days import Days, level
 from bot.weather.hours import DAY, HOUR, Numbers
 from engine import InputError
 from engine.cells import fold
+from engine.kinds import commonest
 from engine.table import Table, read_table
 
 # A column's name, its unit, and the values that can be real.
@@ -55,11 +56,12 @@ def read_stations(path: Path, utc_hour: float) -> dict[str, Days]:
 
 
 def _station_names(table: Table) -> list[str]:
-    """Each row's station, however it was typed, in the first spelling met."""
-    column = table.find("station")
-    spellings: dict[str, str] = {}
-    names = column.words() if column else [""] * len(table)
-    return [spellings.setdefault(fold(name), name) for name in names]
+    """Each row's station, however it was typed, in its commonest spelling."""
+    if not (column := table.find("station")):
+        return [""] * len(table)
+    names = {folded: commonest(spellings) for folded, spellings in column.levels().items()}
+    folded = column.folded()
+    return [names.get(folded[code], "") for code in column.codes.tolist()]
 
 
 def _numbers(table: Table, name: str) -> Numbers:

@@ -58,7 +58,7 @@ def test_a_station_is_one_however_it_is_typed(tmp_path):
     text = (
         "station,date,rh_pct,rain_next24h_mm\nMill,2024-01-01,50%,1 mm\nMILL.,2024-01-02,60%,3 mm\n"
     )
-    assert {name: len(days) for name, days in read(tmp_path, text).items()} == {"Mill": 2}
+    assert [len(days) for days in read(tmp_path, text).values()] == [2]
 
 
 def test_a_suspect_gauge_gives_no_case(tmp_path):
