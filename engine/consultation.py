@@ -2,14 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from engine.cases import encode
-from engine.conditions import holds
+from engine.answers import understood
+from engine.errors import InputError
+from engine.grounds import Grounds
 from engine.pack import Pack
-from engine.result import Candidate, Match, Result
-from engine.spec import Value
+from engine.precedents import Comparison
+from engine.result import Candidate, Result
+from engine.spec import Lookalikes, Value
+from engine.standing import Standing
+
+IMPATIENCE = 0.004  # bits: each question asked raises the gain that the next must promise
+TELLS_LOOKALIKES_APART = 0.15  # bits
+UNFAMILIAR_YET_SURE = 0.1
+CALIBRATED_FROM = (30, 5)  # observed cases in the pack, and of an outcome
 
 
 @dataclass(frozen=True)
@@ -21,52 +30,154 @@ class Consultation:
     """A consultation is its answers: `answer` returns a new one and leaves this one as it was."""
 
     def __init__(
-        self, pack: Pack, answers: Mapping[str, Value] | None = None, doubted: Iterable[str] = ()
+        self,
+        pack: Pack,
+        answers: Mapping[str, Value] | None = None,
+        doubted: Iterable[str] = (),
+        volunteered: int = 0,
     ) -> None:
-        """`doubted` outcomes were treated without success, so they are much less likely."""
+        """`doubted` outcomes were treated without success, so they are much less likely.
+
+        `volunteered` is how many of the answers came unasked, and so are not counted as questions.
+        """
         self.pack = pack
-        self.answers = dict(answers or {})
+        self.answers = {k: understood(pack.spec, k, v) for k, v in (answers or {}).items()}
         self.doubted = tuple(doubted)
-        self._belief = pack.prior
-        for number, (key, feature) in enumerate(pack.spec.features.items()):
-            if not np.isnan(value := encode(feature, self.answers.get(key))):
-                self._belief = self._belief.after(number, value)
+        self.volunteered = volunteered
+        for outcome in self.doubted:
+            if outcome not in pack.spec.outcomes:
+                raise InputError(f"{pack.spec.name} has no outcome {outcome!r} to doubt.")
+        self._belief = pack.believing(self.answers)
 
     def answer(self, feature: str, value: Value) -> "Consultation":
-        return Consultation(self.pack, {**self.answers, feature: value}, self.doubted)
+        """A second answer to the same question replaces the first."""
+        pack, latest = self.pack, {feature: understood(self.pack.spec, feature, value)}
+        if feature in self.answers:
+            return Consultation(pack, self.answers | latest, self.doubted, self.volunteered)
+        following = Consultation(pack, None, self.doubted, self.volunteered)
+        following.answers = self.answers | latest
+        following._belief = pack.believing(latest, self._belief)
+        return following
 
     def question(self) -> Question | None:
         """The next question, or None when it is time to stop."""
         reasoning = self.pack.spec.reasoning
-        if self._belief.shares.max() >= reasoning.threshold:
+        asked = max(len(self.answers) - self.volunteered, 0)
+        left = reasoning.most_questions - asked
+        if left <= 0:
             return None
-        return self.further_question() if len(self.answers) < reasoning.most_questions else None
+        shares, unfamiliar = self._evidence
+        leading = float(shares.max())
+        owed = self._owed()
+        if owed and (leading >= reasoning.threshold or len(owed) >= left):
+            return Question(owed[0])
+        if self._informed and leading * (1 - unfamiliar) >= reasoning.threshold:
+            return None
+        least = IMPATIENCE * (asked + 1)
+        if leading < reasoning.threshold and self._lookalikes(self._evidence):
+            least = max(least, TELLS_LOOKALIKES_APART)
+        return self._best_question(least) or (Question(owed[0]) if owed else None)
 
     def further_question(self) -> Question | None:
         """The best question left, even past the point of stopping."""
-        askable = {
-            number: key
-            for number, (key, feature) in enumerate(self.pack.spec.features.items())
-            if feature.ask and key not in self.answers and holds(feature.when, self.answers)
-        }
-        if not askable:
-            return None
-        return Question(list(askable.values())[self._belief.gains(list(askable)).argmax()])
+        return self._best_question(-np.inf)
+
+    @property
+    def leader(self) -> str:
+        """The best outcome so far."""
+        return self.pack.outcomes[self._standing.leader]
 
     def result(self) -> Result:
-        shares = zip(self.pack.spec.outcomes, self._belief.shares.tolist(), strict=True)
-        ranked = tuple(Candidate(*pair) for pair in sorted(shares, key=lambda pair: -pair[1]))
-        nearest = tuple(Match(self.pack.case(row), near) for row, near in self._belief.nearest(5))
-        known = {key: value for key, value in self.answers.items() if value is not None}
-        agreeing = [key for key in known if nearest[0].case.answers.get(key) == known[key]]
-        further = self.further_question()
+        pack, standing = self.pack, self._standing
+        order = (-standing.shares).argsort(kind="stable")
+        ranked = zip(order.tolist(), standing.shares[order].tolist(), strict=True)
         return Result(
-            candidates=ranked,
-            confident=ranked[0].confidence >= self.pack.spec.reasoning.threshold,
-            unfamiliar=self._belief.unfamiliar > 0.5,
-            calibrated=nearest[0].case.origin == "observed",
-            nearest=nearest,
-            supporting=tuple(agreeing),
-            opposing=tuple(key for key in known if key not in agreeing),
-            separating=further and further.feature,
+            candidates=tuple(Candidate(pack.outcomes[number], share) for number, share in ranked),
+            confident=self._is_sure(standing, float(standing.shares[order[0]])),
+            unfamiliar=standing.unfamiliar > 0.5,
+            calibrated=self._is_calibrated(),
+            lookalikes=self._lookalikes(standing),
+            advised=self._ruling is not None,
+            grounds=Grounds(pack, self.answers, self._belief),
+        )
+
+    @cached_property
+    def _evidence(self) -> Standing:
+        """What guides the questions. A precedent must not cut them short: it may not apply."""
+        standing = Standing(self._belief.shares, self._belief.unfamiliar)
+        if not self.doubted:
+            return standing
+        return standing.doubting([self.pack.outcomes.index(key) for key in self.doubted])
+
+    @property
+    def _standing(self) -> Standing:
+        return self._evidence if self._ruling is None else self._evidence.advised(self._ruling)
+
+    @cached_property
+    def _precedents(self) -> Comparison | None:
+        return self.pack.precedents and self.pack.precedents.compared(self.answers)
+
+    @cached_property
+    def _ruling(self) -> int | None:
+        pack = self.pack
+        ruling = self._precedents and self._precedents.ruling(
+            self._belief.shares, lambda row: pack.believing(pack.case(row).answers).shares
+        )
+        return None if ruling is None or pack.outcomes[ruling] in self.doubted else ruling
+
+    @property
+    def _informed(self) -> bool:
+        return self._belief is not self.pack.prior and any(
+            answer is not None for answer in self.answers.values()
+        )
+
+    def _best_question(self, least: float) -> Question | None:
+        feature = self.pack.agenda.best(
+            self.answers, lambda some: self._belief.gains_among(some, *self._evidence), least
+        )
+        return None if feature is None else Question(feature)
+
+    def _owed(self) -> list[str]:
+        """Questions that must come before the end: a precedent's, and the leading outcome's."""
+        standing = self._standing
+        leader = standing.leader
+        owed = self._precedents.to_check(leader, self.pack.agenda) if self._precedents else []
+        if standing.shares[leader] > 0.5 or self._lookalikes(standing):
+            owed += self._unasked(leader)
+        return owed
+
+    def _unasked(self, outcome: int) -> list[str]:
+        must_ask = self.pack.spec.outcomes[self.pack.outcomes[outcome]].must_ask
+        return self.pack.agenda.towards(must_ask, self.answers) if must_ask else []
+
+    def _is_sure(self, standing: Standing, share: float) -> bool:
+        return (
+            share >= self.pack.spec.reasoning.threshold
+            and standing.unfamiliar <= UNFAMILIAR_YET_SURE
+            and self._informed
+            and self.pack.outcomes[standing.leader] not in self.doubted
+            and not self._unasked(standing.leader)
+        )
+
+    def _lookalikes(self, standing: Standing) -> Lookalikes | None:
+        outcomes, threshold = self.pack.outcomes, self.pack.spec.reasoning.threshold
+        for group in self.pack.spec.lookalikes:
+            members = [outcomes.index(key) for key in group.outcomes]
+            if (
+                standing.leader in members
+                and standing.shares[members].sum() >= threshold
+                and standing.unfamiliar <= UNFAMILIAR_YET_SURE
+            ):
+                return group
+        return None
+
+    def _is_calibrated(self) -> bool:
+        """Only weighed evidence is a probability, and only among outcomes seen in the field."""
+        observed, (in_pack, of_outcome) = self.pack.observed, CALIBRATED_FROM
+        return bool(
+            self.pack.spec.reasoning.method == "evidence"
+            and self._ruling is None
+            and not self.doubted
+            and observed.sum() >= in_pack
+            and self._evidence.shares @ (observed >= of_outcome) >= 0.9
         )

@@ -1,21 +1,28 @@
 """A topic's knowledge: its spec and its cases."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from msgspec import structs
+from numpy.typing import NDArray
 
+from engine.agenda import Agenda
+from engine.answers import told
 from engine.belief import Belief
 from engine.cases import ORIGINS, Case, CaseBase, decode
 from engine.methods import first_belief
-from engine.spec import Outcome, Spec
+from engine.precedents import Precedents
+from engine.repeats import merged
+from engine.spec import Outcome, Spec, Value
 
 
 @dataclass(frozen=True, eq=False)
 class Pack:
+    """Never changed: `retain` and `revise` return another pack."""
+
     spec: Spec
     cases: CaseBase
     folder: Path | None = None
@@ -25,21 +32,54 @@ class Pack:
         """What the pack's method believes before any answer."""
         return first_belief(self.spec, self.cases)
 
+    @cached_property
+    def agenda(self) -> Agenda:
+        return Agenda(self.spec)
+
+    @cached_property
+    def precedents(self) -> Precedents | None:
+        return Precedents.of(self.spec, self.cases)
+
+    @cached_property
+    def outcomes(self) -> tuple[str, ...]:
+        """The outcomes' keys, by number."""
+        return tuple(self.spec.outcomes)
+
+    @cached_property
+    def observed(self) -> NDArray[np.intp]:
+        """How many of each outcome's cases were observed in the field."""
+        outcomes = self.cases.outcomes[self.cases.having("observed")]
+        return np.bincount(outcomes, minlength=len(self.outcomes))
+
+    def believing(self, answers: Mapping[str, Value], before: Belief | None = None) -> Belief:
+        """The belief after these answers, which are in the form that cases hold."""
+        belief = before or self.prior
+        for key, value in answers.items():
+            belief = told(belief, self.spec.features[key], self.agenda.numbers[key], value)
+        return belief
+
     def case(self, row: int) -> Case:
-        cells = zip(self.spec.features.items(), self.cases.values[:, row].tolist(), strict=True)
-        return Case(
-            {key: decode(feature, cell) for (key, feature), cell in cells if not np.isnan(cell)},
-            list(self.spec.outcomes)[self.cases.outcomes[row]],
-            ORIGINS[self.cases.origins[row]],
-            float(self.cases.weights[row]),
-        )
+        cases, answers = self.cases, {}
+        cells = zip(self.spec.features.items(), cases.values[:, row].tolist(), strict=True)
+        for number, ((key, feature), cell) in enumerate(cells):
+            if not np.isnan(cell):
+                ends = cases.spans[number][:, row].tolist() if number in cases.spans else [cell]
+                answers[key] = decode(feature, *ends)
+        outcome, origin = self.outcomes[cases.outcomes[row]], ORIGINS[cases.origins[row]]
+        return Case(answers, outcome, origin, float(cases.weights[row]))
 
     def retain(self, cases: Iterable[Case]) -> "Pack":
-        """This pack with more cases."""
-        known = map(self.case, range(len(self.cases)))
-        return replace(self, cases=CaseBase.of(self.spec, [*known, *cases]))
+        """This pack with more cases. A near-duplicate adds weight to the case that it repeats."""
+        new = CaseBase.of(self.spec, cases)
+        return self._grown(self.spec, *merged(self.spec, self.cases, new)) if len(new) else self
 
     def revise(self, key: str, outcome: Outcome) -> "Pack":
         """This pack with a new outcome, or new advice for a known one."""
-        outcomes = {**self.spec.outcomes, key: outcome}
-        return replace(self, spec=structs.replace(self.spec, outcomes=outcomes))
+        spec = structs.replace(self.spec, outcomes={**self.spec.outcomes, key: outcome})
+        return self._grown(spec, self.cases, np.zeros(0, np.intp))
+
+    def _grown(self, spec: Spec, cases: CaseBase, rows: NDArray[np.intp]) -> "Pack":
+        pack = Pack(spec, cases, self.folder)
+        if prior := self.prior.retaining(spec, cases, rows):
+            vars(pack)["prior"] = prior
+        return pack

@@ -1,8 +1,14 @@
 """What a consultation concludes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
 
 from engine.cases import Case
+from engine.spec import Lookalikes
+
+SPEAKS_FOR = 1.1  # an answer, taken alone, multiplies the outcome's odds by more than this
+SPEAKS_AGAINST = 0.6
 
 
 @dataclass(frozen=True)
@@ -17,16 +23,25 @@ class Match:
     similarity: float
 
 
+class Grounds(Protocol):
+    """The parts of a result that cost time, and that most turns never read."""
+
+    def nearest(self) -> tuple[Match, ...]: ...
+
+    def lifts(self, outcome: str) -> dict[str, float]: ...
+
+    def separating(self, first: str, second: str) -> str | None: ...
+
+
 @dataclass(frozen=True)
 class Result:
-    candidates: tuple[Candidate, ...]  # every outcome, best first
+    candidates: tuple[Candidate, ...]  # every outcome, best first; the confidences sum to 1
     confident: bool
     unfamiliar: bool  # the answers look like nothing in the cases
     calibrated: bool  # the confidence rests on observed cases, so it may be shown as a percentage
-    nearest: tuple[Match, ...]
-    supporting: tuple[str, ...]  # answered features that speak for the outcome, strongest first
-    opposing: tuple[str, ...]
-    separating: str | None  # the open question that best separates the top two
+    lookalikes: Lookalikes | None  # the best outcome's group, if the group as a whole is sure
+    advised: bool  # an adviser gave this outcome for these signs
+    grounds: Grounds = field(repr=False, compare=False)
 
     @property
     def outcome(self) -> str:
@@ -35,3 +50,26 @@ class Result:
     @property
     def confidence(self) -> float:
         return self.candidates[0].confidence
+
+    @cached_property
+    def nearest(self) -> tuple[Match, ...]:
+        return self.grounds.nearest()
+
+    @property
+    def supporting(self) -> tuple[str, ...]:
+        """The answered features that speak for the outcome, strongest first."""
+        return tuple(key for lift, key in reversed(self._lifts) if lift > SPEAKS_FOR)
+
+    @property
+    def opposing(self) -> tuple[str, ...]:
+        """The answered features that speak against it, strongest first."""
+        return tuple(key for lift, key in self._lifts if lift < SPEAKS_AGAINST)
+
+    @cached_property
+    def separating(self) -> str | None:
+        """The open question that best separates the top two."""
+        return self.grounds.separating(self.outcome, self.candidates[:2][-1].outcome)
+
+    @cached_property
+    def _lifts(self) -> list[tuple[float, str]]:
+        return sorted((lift, key) for key, lift in self.grounds.lifts(self.outcome).items())

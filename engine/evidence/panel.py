@@ -1,0 +1,100 @@
+"""Foresees how each question would be answered, from a bounded sample of the cases."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.evidence.model import Model
+from engine.evidence.ruler import Floats, Places
+
+SEATS = 1024  # a pack with no more cases than this is seated whole
+BENCH = 32
+ANSWERED_ANYWAY = 0.1  # the chance of an answer to a question that like cases left blank
+SKIPPED_ANYWAY = 0.1  # and of "don't know" to one that they answered
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """Seats on benches of equal length. A bench holds one hypothesis, and spare seats weigh 0."""
+
+    places: Places  # bench × 1 × seat
+    weights: Floats  # bench × 1 × seat: of all the cases that the seat stands for
+    chances: Floats  # bench × seat × column
+    starts: Places  # each seated hypothesis's first bench
+    hypotheses: Places
+    blanks: Floats | None  # feature × seat: 1 where an observer could not tell
+    columns: Places  # each feature's first column
+
+    @classmethod
+    def of(cls, model: Model) -> "Panel":
+        chosen, hypotheses, stands_for = _sample(model)
+        seated, counts = np.unique(hypotheses, return_counts=True)
+        length = min(max(len(chosen) // len(seated), 1), BENCH)
+        benches = -(-counts // length)
+        starts = benches.cumsum() - benches
+        seats = (starts * length).repeat(counts) + _counting(counts)
+        places = np.zeros(benches.sum() * length, np.intp)
+        weights = np.zeros(len(places), np.float32)
+        places[seats], weights[seats] = chosen, model.weights[chosen] * stands_for + 1e-20
+        coded = zip(model.chances, model.codes, strict=True)
+        chances = np.hstack([each.rows(codes[places]) for each, codes in coded])
+        return cls(
+            places.reshape(-1, 1, length),
+            weights.reshape(-1, 1, length),
+            chances.reshape(benches.sum(), length, -1),
+            starts,
+            seated,
+            _blanks(model, places),
+            model.grid.starts,
+        )
+
+    def gains(self, scores: Floats, chances: NDArray[np.float64], skipped: Sequence[int]) -> Floats:
+        """What each feature would tell of hypotheses with these chances, in bits."""
+        scores = scores.take(self.places)
+        weights = np.exp(np.maximum(scores - scores.max(), -30)) * self.weights
+        answers = np.add.reduceat(weights @ self.chances, self.starts)[:, 0]
+        answers /= np.add.reduceat(weights.ravel(), self.starts * weights.shape[2])[:, None]
+        seated = chances[self.hypotheses].astype(np.float32) + 1e-20
+        seated /= seated.sum()
+        overall = seated @ answers
+        told = seated @ (answers * np.log2(answers)) - overall * np.log2(overall)
+        gains = np.add.reduceat(told, self.columns)
+        if self.blanks is None:
+            return gains
+        # Someone who cannot tell one thing is like the observers who could not tell it either.
+        weights = weights.ravel()
+        if skipped:
+            shared = self.blanks[list(skipped)].sum(0)
+            weights = weights * SKIPPED_ANYWAY ** np.minimum(shared.max() - shared, 12) + 1e-30
+        return gains * (1 - (1 - ANSWERED_ANYWAY) * (self.blanks @ weights) / weights.sum())
+
+
+def _sample(model: Model) -> tuple[Places, Places, NDArray[np.float64]]:
+    """Evenly spaced places from every run, their hypotheses in order, and how many each is for."""
+    order = model.hypotheses.argsort(kind="stable")
+    lengths = np.diff(model.starts, append=model.places)[order]
+    whole = len(model.rows) <= SEATS
+    taken = lengths if whole else np.minimum(lengths, SEATS // (len(model.tally) + 1) + 1)
+    strides = (lengths / taken).repeat(taken)
+    places = model.starts[order].repeat(taken) + (_counting(taken) * strides).astype(np.intp)
+    return places, model.hypotheses[order].repeat(taken), strides
+
+
+def _counting(counts: Places) -> Places:
+    """
+    >>> _counting(np.array([2, 3])).tolist()
+    [0, 1, 0, 1, 2]
+    """
+    return np.arange(counts.sum()) - (counts.cumsum() - counts).repeat(counts)
+
+
+def _blanks(model: Model, places: Places) -> Floats | None:
+    """A written case, or a feature with a `usual` option, is blank only because nobody asked."""
+    real = places >= model.strangers
+    cases = model.cases[model.rows[places[real] - model.strangers]]
+    asked = np.array([ruler.feature.usual is None for ruler in model.grid.rulers])
+    blanks = np.zeros((len(asked), len(places)), np.float32)
+    blanks[:, real] = np.isnan(cases.values) & cases.having("observed") & asked[:, None]
+    return blanks if blanks.any() else None
