@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from bot import catalogues
 from bot.banned import banned_in
-from engine import Pack, load_pack
+from engine import InputError, Pack, load_pack
 from engine.checking import sentences
 from engine.loading import SPEC_FILE, PackError, subpacks
 
@@ -25,17 +26,19 @@ def audit(folder: Path) -> Iterator[Audit]:
     banned = list(_banned(folder))
     try:
         pack = load_pack(folder)
+        cautions = [*_loose_doses(pack, folder / SPEC_FILE), *_unfinished_translations(folder)]
     except PackError as error:
         yield Audit(folder, None, error.faults + banned, [])
+    except InputError as error:
+        yield Audit(folder, None, [str(error), *banned], [])
     else:
-        yield Audit(folder, pack, banned, list(_cautions(pack, folder / SPEC_FILE)))
+        yield Audit(folder, pack, banned, cautions)
     for inner in subpacks(folder):
         yield from audit(inner)
 
 
 def _banned(folder: Path) -> Iterator[str]:
-    inner = set(subpacks(folder))
-    translations = [file for file in sorted(folder.rglob("*.po")) if inner.isdisjoint(file.parents)]
+    translations = sorted(folder.glob("locale/*.po"))
     for file in filter(Path.is_file, [folder / SPEC_FILE, *translations]):
         text = file.read_text(encoding="utf-8", errors="replace")
         for name in banned_in(text.replace('"\n"', "")):  # catalogues wrap long sentences
@@ -44,7 +47,14 @@ def _banned(folder: Path) -> Iterator[str]:
                 yield f"{where}: {name} is a banned substance: remove it, even from a warning."
 
 
-def _cautions(pack: Pack, file: Path) -> Iterator[str]:
+def _unfinished_translations(folder: Path) -> Iterator[str]:
+    for file in sorted(folder.glob("locale/*.po")):
+        if left := list(catalogues.faults(folder, file.stem)):
+            command = f"fieldcase translate {file.stem} {folder} --check"
+            yield f"{file} is not finished: `{command}` lists the {len(left)} left to do."
+
+
+def _loose_doses(pack: Pack, file: Path) -> Iterator[str]:
     for key, text in sentences(pack.spec):
         if _DOSE.search(text):
             yield (

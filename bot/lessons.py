@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from bot.packed import PackedCases
 from engine import Case
 
 
@@ -11,6 +12,11 @@ class _Lesson(Struct, frozen=True, tag=True):
 
 class Cases(_Lesson, frozen=True):
     cases: tuple[Case, ...]
+
+
+class Import(_Lesson, frozen=True):
+    file: str
+    cases: PackedCases
 
 
 class NewOutcome(_Lesson, frozen=True):
@@ -27,4 +33,4 @@ class Withdrawal(_Lesson, frozen=True):
     lesson: int
 
 
-Lesson = Cases | NewOutcome | Treatment | Withdrawal
+Lesson = Cases | Import | NewOutcome | Treatment | Withdrawal

@@ -1,16 +1,17 @@
 """The topics on offer: packs from disk, plus what the office has taught since."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 
 from msgspec import structs
 
 from bot.folders import find_packs
 from bot.language import Reader
-from bot.lessons import Cases, Lesson, NewOutcome, Treatment, Withdrawal
+from bot.lessons import Cases, Import, Lesson, NewOutcome, Treatment, Withdrawal
 from bot.settings import Settings
 from engine import Case, Pack, load_pack
-from engine.loading import load_spec
+from engine.loading import load_spec, subpacks
 from engine.spec import Outcome, Spec, Value
 
 MENU_ORDER = ("diagnosis", "rain", "food")
@@ -22,9 +23,9 @@ class Library:
     def __init__(self, settings: Settings) -> None:
         tops = find_packs(settings)
         self.folders = tops | {
-            f"{topic}/{file.parent.name}": file.parent
+            f"{topic}/{inner.name}": inner
             for topic, folder in tops.items()
-            for file in folder.glob("*/pack.toml")
+            for inner in subpacks(folder)
         }
         self.lessons: dict[int, Lesson] = {}
         self._specs: dict[str, Spec] = {}
@@ -73,22 +74,34 @@ class Library:
             for lesson in self.lessons.values()
         )
 
-    def learned_cases(self, topic: str, lessons: Mapping[int, Lesson]) -> Iterator[Case]:
-        """The lessons' cases that still stand, as far as they fit today's pack."""
-        spec = self.spec(topic)
+    def standing(self, lessons: Mapping[int, Lesson]) -> dict[int, Cases | Import]:
+        """The lessons of cases that have not been withdrawn."""
         withdrawn = {each.lesson for each in self.lessons.values() if isinstance(each, Withdrawal)}
-        for number, lesson in lessons.items():
-            if isinstance(lesson, Cases) and lesson.topic == topic and number not in withdrawn:
-                for case in lesson.cases:
-                    if case.outcome in spec.outcomes:
-                        yield structs.replace(case, answers=fitting(spec, case.answers))
+        return {
+            number: lesson
+            for number, lesson in sorted(lessons.items())
+            if isinstance(lesson, Cases | Import) and number not in withdrawn
+        }
 
     def _grown(self, topic: str, pack: Pack, lessons: Mapping[int, Lesson]) -> Pack:
+        """The pack with the lessons' cases, as far as they fit it today."""
         for key, outcome in self.spec(topic).outcomes.items():
             if pack.spec.outcomes.get(key) != outcome:
                 pack = pack.revise(key, outcome)
-        cases = list(self.learned_cases(topic, lessons))
-        return pack.retain(cases) if cases else pack
+        waiting: list[Case] = []  # retained together, which is much quicker than one by one
+        for lesson in self.standing(lessons).values():
+            if lesson.topic != topic:
+                continue
+            if isinstance(lesson, Import):
+                pack, waiting = pack.retain(waiting) if waiting else pack, []
+                pack = replace(pack, cases=pack.cases + lesson.cases.unpack(pack.spec))
+            else:
+                waiting += [
+                    structs.replace(case, answers=fitting(pack.spec, case.answers))
+                    for case in lesson.cases
+                    if case.outcome in pack.spec.outcomes
+                ]
+        return pack.retain(waiting) if waiting else pack
 
 
 def fitting(spec: Spec, answers: Mapping[str, Value]) -> dict[str, Value]:

@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.cases import ORIGINS, CaseBase
-from engine.cells import fold, spellings
+from engine.cells import UNKNOWN, fold, spellings
 from engine.column import Column
+from engine.errors import InputError
 from engine.spec import Span, Spec
 from engine.table import Table
 
 OUTCOME, ORIGIN, WEIGHT = "_outcome", "_origin", "_weight"
+MOST_OUTCOMES = 2000
 
 Cells = tuple[NDArray[np.float32], Iterator[str]]
 """A column's rows as the case base holds them, and its faults."""
@@ -37,8 +39,7 @@ def read_cases(spec: Spec, table: Table, outcome: Column) -> tuple[CaseBase, lis
                 spans[place] = ends
         elif column:
             values[place] = checked(_choices(column, list(feature.options), spellings(feature)))
-    names = {fold(known.name): key for key, known in spec.outcomes.items()}
-    outcomes = checked(_choices(outcome, list(spec.outcomes), names, required=True))
+    outcomes = checked(_choices(outcome, list(spec.outcomes), outcome_names(spec), required=True))
     origins = np.zeros(len(table), np.float32)
     if column := table.find(ORIGIN):
         origins = checked(_choices(column, ORIGINS, {}))
@@ -50,9 +51,33 @@ def read_cases(spec: Spec, table: Table, outcome: Column) -> tuple[CaseBase, lis
         np.nan_to_num(outcomes, nan=-1).astype(np.int32),
         np.nan_to_num(origins).astype(np.int8),
         np.nan_to_num(weights, nan=1),
-        *([spans] if spans else []),
+        spans,
     )
     return cases, faults
+
+
+def labelled(table: Table, outcome: str) -> tuple[Table, list[int]]:
+    """The rows that have an outcome, and the numbers of the others."""
+    if not len(table):
+        raise InputError(f"{table.path} has a header but no rows: add a row for each case.")
+    target = table.column(outcome)
+    if len(set(map(fold, target.texts[: 5 * MOST_OUTCOMES])) - UNKNOWN) > MOST_OUTCOMES:
+        raise too_many_outcomes(target)  # without reading what may be a million ids
+    known = np.array([bool(level) for level in target.folded()])[target.codes]
+    return table.select(known), target.rows[~known].tolist()
+
+
+def too_many_outcomes(column: Column) -> InputError:
+    return InputError(
+        f"{column.path}: column {column.name!r} gives over {MOST_OUTCOMES:,} outcomes: "
+        "name the column of diagnoses, or group its values."
+    )
+
+
+def outcome_names(spec: Spec) -> dict[str, str]:
+    """Every folded text that names an outcome, with its key."""
+    names = {fold(outcome.name): key for key, outcome in spec.outcomes.items()}
+    return names | {fold(key): key for key in spec.outcomes}
 
 
 def feature_columns(spec: Spec, table: Table) -> dict[str, Column]:

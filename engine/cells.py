@@ -120,13 +120,21 @@ def read_answer(feature: Feature, value: Value) -> Value:
     if not feature.numeric:
         raise _misfit(feature, value, f"one of {', '.join(feature.options)}")
     cell = quantity(text)
-    ends = [readings(end) for end in cell[:2]] if cell and is_in(cell.unit, feature.unit) else [{}]
-    if not all(ends):
+    if not cell or not is_in(cell.unit, feature.unit):
         raise _misfit(feature, value, f"a number{feature.unit and ' in '}{feature.unit}")
-    low, high = (next(iter(ways.values())) for ways in ends)
-    if any(len(set(ways.values())) > 1 for ways in ends) and "," in text:
-        raise _misfit(feature, value, "a number with a decimal point and no comma")
-    return _finite(feature, (low, high))
+    return _finite(feature, (_meant(feature, cell.low), _meant(feature, cell.high)))
+
+
+def _meant(feature: Feature, digits: str) -> float:
+    """A point is a decimal point. A comma, as in 1,234, is whatever makes the number possible."""
+    ways = readings(digits)
+    if "," not in digits and "." in ways:
+        return ways["."]
+    least, most = feature.possible or (-LARGEST, LARGEST)
+    numbers = {number for number in ways.values() if len(ways) == 1 or least <= number <= most}
+    if len(numbers) != 1:
+        raise _misfit(feature, digits, "a number with a decimal point and no comma")
+    return numbers.pop()
 
 
 def is_in(unit: str, expected: str) -> bool:

@@ -1,5 +1,6 @@
 """A column of a table, read as words, numbers or dates."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -11,6 +12,8 @@ from numpy.typing import NDArray
 from engine.cells import UNKNOWN, days, fold, tidy
 from engine.errors import InputError
 from engine.numerals import Numbers, Texts, read_numbers
+
+_MONTH = re.compile("[A-Za-z]{3}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +67,8 @@ class Column:
     def dates(self) -> NDArray[np.datetime64]:
         """Every row's day, or NaT where it is unknown."""
         read = {code: days(text) for code, text in enumerate(self.folded()) if text}
-        shown = {order for ways in read.values() if len(ways) == 1 for order in ways}
+        in_digits = (ways for code, ways in read.items() if not _MONTH.search(self.texts[code]))
+        shown = {order for ways in in_digits if len(ways) == 1 for order in ways}
         dates = np.full(len(self.texts), "NaT", "datetime64[D]")
         faults = {}
         for code, ways in read.items():

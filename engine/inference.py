@@ -4,18 +4,22 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-from engine.case_table import ORIGIN, OUTCOME, WEIGHT, read_cases
+from engine.case_table import (
+    MOST_OUTCOMES,
+    ORIGIN,
+    OUTCOME,
+    WEIGHT,
+    labelled,
+    read_cases,
+    too_many_outcomes,
+)
 from engine.cells import fold
 from engine.column import Column
 from engine.errors import InputError
 from engine.kinds import LeftOut, commonest, feature_of
 from engine.pack import Pack
 from engine.spec import Feature, Outcome, Spec
-from engine.table import Progress, Table, read_table, repeated
-
-MOST_OUTCOMES = 2000
+from engine.table import Progress, read_table, repeated
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ def pack_from_table(path: str | Path, outcome: str) -> Pack:
 
 
 def draft_pack(path: str | Path, outcome: str, progress: Progress | None = None) -> Draft:
-    table, unlabelled = _labelled(read_table(path, [outcome], progress), outcome)
+    table, unlabelled = labelled(read_table(path, [outcome], progress), outcome)
     target = table.column(outcome)
     outcomes = _outcomes(target)
     names = Counter(fold(column.name) for column in table.columns)
@@ -63,20 +67,14 @@ def title(name: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def _labelled(table: Table, outcome: str) -> tuple[Table, list[int]]:
-    target = table.column(outcome)
-    if not len(table):
-        raise InputError(f"{table.path} has a header but no rows: add a row for each case.")
-    known = np.array([bool(level) for level in target.folded()])[target.codes]
-    return table.select(known), target.rows[~known].tolist()
-
-
 def _outcomes(column: Column) -> dict[str, Outcome]:
     levels = column.levels()
-    if not 2 <= len(levels) <= MOST_OUTCOMES:
+    if len(levels) > MOST_OUTCOMES:
+        raise too_many_outcomes(column)
+    if len(levels) < 2:
         raise InputError(
-            f"{column.path}: a pack tells 2 to {MOST_OUTCOMES:,} outcomes apart, but column "
-            f"{column.name!r} holds {len(levels):,}: name the column of diagnoses, or group them."
+            f"{column.path}: a pack tells two or more outcomes apart, but column "
+            f"{column.name!r} holds {len(levels)}: name the column of diagnoses, or add cases."
         )
     keys = (commonest(levels[level]) for level in sorted(levels))
     return {key: Outcome(key) for key in keys}

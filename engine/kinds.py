@@ -17,8 +17,22 @@ from engine.spec import Feature, Option
 MOST_OPTIONS = 200
 SAMPLE = 2000  # texts that show what a long column is
 
+_MAYBE_ID = (
+    "#",
+    "no",
+    "nr",
+    "number",
+    "code",
+    "index",
+    "serial",
+    "ref",
+    "key",
+    "tag",
+    "case",
+    "row",
+)
 _ID = re.compile(
-    r"(.* )?(id|uuid|guid)|id .*|#|no|nr|number|code|index|serial|ref|key|unnamed 0"
+    r"(.* )?(id|uuid|guid)|id .*|unnamed 0"
     r"|(case|record|row|sample|serial|s|sl|sr|ref|reference|form|ticket|visit|farm|farmer|patient)"
     r" (no|nr|number|code|#)"
 )
@@ -27,7 +41,11 @@ _PERSONAL = re.compile(
     r"|(farmer|farmers|owner|patient|officer|first|last|full)( s)? name"
 )
 _NOTES = re.compile(r"(.* )?(notes?|comments?|remarks?|catatan|keterangan)")
-_MEASURE = re.compile(r"\b(age|days?|temp\w*|weight|length|height|depth|size|count|score|level)\b")
+_DATES = re.compile(r"\b(date|datetime|timestamp|tanggal)\b")
+_MEASURE = re.compile(
+    r"\b(age|days?|weeks?|temp\w*|weight|length|width|height|depth|size|area|count|score|level|ph"
+    r"|humidity|moisture|rain\w*|wind|speed|pressure|oxygen|dose|yield|value|amount|kg|cm|mm|pct)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -42,10 +60,8 @@ FREE_TEXT = LeftOut("it is free text")
 def feature_of(column: Column) -> Feature | LeftOut:
     """Raises InputError for a column of numbers with a cell that cannot be read."""
     words = _name_in_words(column.name)
-    if _ID.fullmatch(words):
+    if _ID.fullmatch(words) or (words in _MAYBE_ID and len(column.texts) > 0.9 * len(column.codes)):
         return ID
-    if _PERSONAL.fullmatch(words):
-        return LeftOut("it holds personal details")
     sample = column
     if len(column.texts) > SAMPLE:
         sample = column.select(column.codes < SAMPLE)
@@ -54,11 +70,13 @@ def feature_of(column: Column) -> Feature | LeftOut:
         return LeftOut("it is empty")
     if len(levels) == 1:
         return LeftOut(f"every filled cell says {commonest(*levels.values())[:40]!r}")
-    if 2 * sum(map(looks_like_a_date, levels)) > len(levels):
+    if _holds_dates(words, list(levels)):
         return LeftOut("it holds dates or times; if the season matters, add a column for it")
     label, unit = _label_and_unit(column.name)
     if feature := _yes_no(label, levels):
         return feature
+    if _PERSONAL.fullmatch(words):
+        return LeftOut("it holds personal details")
     if order := in_order(list(levels)):
         return _choice(label, [commonest(levels[level]) for level in order], ordered=True)
     if _holds_numbers(sample):
@@ -84,6 +102,12 @@ def _label_and_unit(name: str) -> tuple[str, str]:
 
 def _question(label: str) -> str:
     return f"{label if label[1:2].isupper() else label[0].upper() + label[1:]}?"  # keeps pH
+
+
+def _holds_dates(name: str, levels: list[str]) -> bool:
+    """A spreadsheet that loses a date's format shows a number of days, such as 45290."""
+    serials = _DATES.search(name) and all(re.match(r"\d{5}", level) for level in levels)
+    return bool(serials) or 2 * sum(map(looks_like_a_date, levels)) > len(levels)
 
 
 def _yes_no(label: str, levels: dict[str, Counter[str]]) -> Feature | None:
@@ -122,7 +146,9 @@ def _holds_numbers(column: Column) -> bool:
     words = [code for code in numbers.faults if _is_word(column.texts[code], numbers, code)]
     numeric = ~np.isnan(numbers.low)
     numeric[list(numbers.faults.keys() - words)] = True
-    varied = numeric.sum() >= max(4, 2 * len(words))
+    lettered = sum(any(map(str.isalpha, column.texts[code])) for code in words)
+    fractional = (numbers.low[numeric] % 1 > 0).any()
+    varied = numeric.sum() >= max(2 if fractional else 4, 2 * lettered)
     return bool(not words or varied or 50 * counts[words].sum() <= counts[numeric].sum())
 
 

@@ -17,7 +17,7 @@ from engine.cases import ORIGINS
 from engine.errors import InputError
 from engine.loading import CASES_FILE, FORMAT, SPEC_FILE
 from engine.pack import Pack
-from engine.sheets import FORMULA, WORKBOOKS, Cell
+from engine.sheets import WORKBOOKS, Cell, guard
 from engine.spec import Spec
 from engine.table import Progress
 
@@ -42,7 +42,7 @@ BLANKS: dict[str, dict[str, object]] = {
 def save_pack(pack: Pack, folder: Path, progress: Progress | None = None) -> None:
     """Writes a new folder: all of it or, after any failure, none of it."""
     require_unused(folder)
-    with _staged(folder) as draft:
+    with staged(folder) as draft:
         draft.mkdir()
         (draft / SPEC_FILE).write_text(spec_text(pack.spec), encoding="utf-8")
         _write_csv(draft / CASES_FILE, _rows(pack, progress))
@@ -52,7 +52,7 @@ def save_cases(pack: Pack, path: Path, progress: Progress | None = None) -> None
     """Writes the cases as CSV or xlsx, by the file's ending."""
     if path.suffix.lower() not in (".csv", WORKBOOKS[0]):
         raise InputError(f"Cannot tell the format of {path}: end its name with .csv or .xlsx.")
-    with _staged(path) as draft:
+    with staged(path) as draft:
         if path.suffix.lower() == ".csv":
             _write_csv(draft, _rows(pack, progress))
         else:
@@ -105,7 +105,7 @@ def _key(key: str) -> str:
 
 
 @contextmanager
-def _staged(target: Path) -> Iterator[Path]:
+def staged(target: Path) -> Iterator[Path]:
     """A path to write, which takes the target's place once it is whole."""
     target = target.resolve()
     try:
@@ -127,8 +127,7 @@ def _write_csv(path: Path, rows: Iterator[list[Cell]]) -> None:
     # Without the byte-order mark, Excel misreads every script but Latin.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file).writerows(
-            [f"'{cell}" if type(cell) is str and FORMULA.match(cell) else cell for cell in row]
-            for row in rows
+            [guard(cell) if type(cell) is str else cell for cell in row] for row in rows
         )
 
 

@@ -15,7 +15,7 @@ from engine.errors import InputError
 MOST_ROWS = 2_000_000
 MOST_MEGABYTES = 300
 WORKBOOKS = (".xlsx", ".xlsm")
-FORMULA = re.compile(r"'*[=+\-@\t\r]")  # text that a spreadsheet would run, or its guarded form
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")  # text that a spreadsheet would run, or its guarded form
 
 Row = tuple[int, list[str]]
 Cell = str | float | None
@@ -24,7 +24,7 @@ Cell = str | float | None
 @dataclass(frozen=True)
 class Sheet:
     rows: Iterator[Row]  # with their numbers, as a spreadsheet shows them
-    length: int
+    length: int  # there are no more rows than this
     mark: str = "."  # the decimal mark that this kind of file usually has
 
 
@@ -53,6 +53,15 @@ def open_sheet(path: Path, expect: frozenset[str]) -> Iterator[Sheet]:
         raise unreadable(path, error) from None
 
 
+def guard(text: str) -> str:
+    """Keeps a spreadsheet from running the text as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
 def too_large(path: Path, limit: str) -> InputError:
     return InputError(f"{path} is over the limit of {limit}: use a part of it.")
 
@@ -70,10 +79,10 @@ def not_utf8(path: Path, fix: str) -> InputError:
 def _count_lines(path: Path) -> int:
     if not path.is_file():
         raise InputError(f"{path} is not a file: name a CSV or xlsx file.")
-    lines = 0
+    lines = 1
     with path.open("rb") as file:
         for block in iter(partial(file.read, 1 << 20), b""):
-            lines += block.count(b"\n") or block.count(b"\r")
+            lines += block.count(b"\n") + block.count(b"\r") - block.count(b"\r\n")
             if lines > MOST_ROWS + 100:  # room for a title and the header
                 raise too_large(path, f"{MOST_ROWS:,} rows")
     return lines

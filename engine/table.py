@@ -15,11 +15,13 @@ from engine.cells import fold, quantity, tidy
 from engine.column import Column
 from engine.errors import InputError
 from engine.numerals import Texts
-from engine.sheets import FORMULA, Row, open_sheet, too_large
+from engine.sheets import Row, open_sheet, too_large, unguard
 
 MOST_COLUMNS = 2000
-REMEMBERED_TEXTS = 400_000  # over all columns; bounds the memory spent on spotting repeats
+MOST_CELLS = 200_000_000
+REMEMBERED_TEXTS = 200_000  # over all columns; bounds the memory spent on spotting repeats
 TOTALS = ("total", "totals", "grand total", "total:", "jumlah", "कुल")
+_DECIMAL = re.compile(r" *-?\d+([.,])\d\d? ?%? *")
 
 Progress = Callable[[int, int], None]
 """Told now and then how many rows are done, and of how many."""
@@ -82,8 +84,10 @@ def read_table(
         opening = list(islice(filled, 50))
         start = _find_header(path, opening, expected)
         names = _names(path, opening[start][1])
+        if sheet.length * len(names) > MOST_CELLS:
+            raise too_large(path, f"{MOST_CELLS:,} cells")
         body = _even(path, opening[start][1], chain(opening[start + 1 :], filled))
-        gatherers = [_Gatherer(REMEMBERED_TEXTS // len(names)) for _ in names]
+        gatherers = [_Gatherer(sheet.length, REMEMBERED_TEXTS // len(names)) for _ in names]
         numbers = [np.empty(0, np.int32)]
         while batch := list(islice(body, 500)):
             rows, cells = zip(*batch, strict=True)
@@ -93,13 +97,12 @@ def read_table(
             if progress:
                 progress(rows[-1], sheet.length)
     all_rows = np.concatenate(numbers)
+    mark = _decimal_mark(opening[start + 1 :]) or sheet.mark
     columns = []
     for place, name in enumerate(names, 1):
         texts, codes = gatherers.pop(0).finish()
         if name or (texts != "").any():
-            columns.append(
-                Column(path, name or f"column {place}", texts, codes, all_rows, sheet.mark)
-            )
+            columns.append(Column(path, name or f"column {place}", texts, codes, all_rows, mark))
     return Table(path, tuple(columns))
 
 
@@ -116,8 +119,14 @@ def _find_header(path: Path, opening: list[Row], expected: frozenset[str]) -> in
     return wide[0]
 
 
+def _decimal_mark(rows: list[Row]) -> str | None:
+    """The mark that every number such as `12,5` has, if there is one."""
+    marks = {match[1] for _, cells in rows for cell in cells if (match := _DECIMAL.fullmatch(cell))}
+    return marks.pop() if len(marks) == 1 else None
+
+
 def _names(path: Path, header: list[str]) -> list[str]:
-    names = [_unguard(tidy(cell)) for cell in header]
+    names = [unguard(tidy(cell)) for cell in header]
     if sum(map(bool, names)) > MOST_COLUMNS:
         raise too_large(path, f"{MOST_COLUMNS:,} columns")
     return names
@@ -150,32 +159,30 @@ def _is_total(cells: list[str]) -> bool:
     return fold(first) in TOTALS and all(map(quantity, sums))
 
 
-def _unguard(text: str) -> str:
-    """Drops the apostrophe that keeps exported text from becoming a formula."""
-    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
-
-
 class _Gatherer:
-    """Collects a column, giving each text a number."""
+    """Collects a column, giving each text a number. Room that is never written costs no memory."""
 
-    def __init__(self, remembered: int) -> None:
+    def __init__(self, room: int, remembered: int) -> None:
         self._remembered = remembered
         self._numbers = defaultdict[str, int](count().__next__)
-        self._texts: list[Texts] = []
-        self._codes = [np.empty(0, np.int32)]
+        self._texts: Texts = np.empty(room, np.dtypes.StringDType())
+        self._codes = np.empty(room, np.int32)
+        self._stored = self._rows = 0
 
     def add(self, cells: Sequence[str]) -> None:
-        self._codes.append(np.fromiter(map(self._numbers.__getitem__, cells), np.int32, len(cells)))
+        start, self._rows = self._rows, self._rows + len(cells)
+        self._codes[start : self._rows] = list(map(self._numbers.__getitem__, cells))
         if len(self._numbers) > self._remembered:
             self._store()
 
     def finish(self) -> tuple[Texts, NDArray[np.int32]]:
         self._store()
-        return np.concatenate(self._texts), np.concatenate(self._codes)
+        texts = self._texts[: self._stored]
+        for place in np.flatnonzero(np.strings.startswith(texts, "'")):
+            texts[place] = unguard(texts[place])
+        return texts, self._codes[: self._rows]
 
     def _store(self) -> None:
-        texts: Texts = np.array(list(map(str.strip, self._numbers)), np.dtypes.StringDType())
-        for place in np.flatnonzero(np.strings.startswith(texts, "'")):
-            texts[place] = _unguard(texts[place])
-        self._texts.append(texts)
+        start, self._stored = self._stored, self._stored + len(self._numbers)
+        self._texts[start : self._stored] = list(map(str.strip, self._numbers))
         self._numbers.clear()

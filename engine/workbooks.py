@@ -1,6 +1,7 @@
 """Excel files: calamine reads the values quickly, and openpyxl knows how they are shown."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import islice
@@ -13,7 +14,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from engine.cells import fold, tidy
 from engine.errors import InputError
-from engine.sheets import Cell, Row, Sheet, too_large
+from engine.sheets import Cell, Row, Sheet, guard, too_large
 
 MOST_UNPACKED_MEGABYTES = 1000
 SHEET_ROWS = 1_048_575  # all that Excel shows under a header
@@ -27,15 +28,25 @@ def read_workbook(path: Path, expect: frozenset[str]) -> Sheet:
                 raise too_large(path, f"{MOST_UNPACKED_MEGABYTES:,} MB unpacked")
         name, percentages = _survey(path, expect)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            sheet = book.get_sheet_by_name(name)
-    except (BadZipFile, CalamineError, KeyError, SyntaxError):  # broken XML is a SyntaxError
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except (
+        BadZipFile,
+        CalamineError,
+        KeyError,
+        SyntaxError,
+    ) as error:  # broken XML is a SyntaxError
         raise InputError(
-            f"{path} is damaged, locked or not a workbook: save it again as xlsx, with no password."
+            f"{path} is damaged, locked or too large ({error}): "
+            "copy its table to a new workbook, or save it as CSV."
         ) from None
     if sheet.start is None:
         return Sheet(iter([]), 0)
-    shifted = {column - sheet.start[1] for column in percentages}
-    return Sheet(_texts(sheet.iter_rows(), shifted), sheet.total_height + 1)
+    left = sheet.start[1]  # calamine skips empty columns on the left, but not empty rows on top
+    rows = _texts(sheet.iter_rows(preserve_errors=True), {place - left for place in percentages})
+    merged = defaultdict(list)
+    for (top, place), (bottom, _) in sheet.merged_cell_ranges:
+        merged[top + 1].append((place - left, bottom + 1))
+    return Sheet(_unmerged(rows, merged), sheet.total_height + 1)
 
 
 def write_workbook(path: Path, rows: Iterator[list[Cell]], length: int) -> None:
@@ -46,7 +57,7 @@ def write_workbook(path: Path, rows: Iterator[list[Cell]], length: int) -> None:
     sheet.freeze_panes = "A2"
 
     def as_text(text: str) -> object:
-        cell = WriteOnlyCell(sheet, tidy(text))
+        cell = WriteOnlyCell(sheet, tidy(guard(text) if text.startswith("'") else text))
         cell.data_type, cell.quotePrefix = "s", True  # text now, and still text once edited
         return cell
 
@@ -85,4 +96,18 @@ def _texts(rows: Iterator[Sequence[object]], percentages: set[int]) -> Iterator[
         for place in percentages:
             if type(share := cells[place]) is float:
                 texts[place] = f"{share * 100:.12g}%"
+        yield number, texts
+
+
+def _unmerged(rows: Iterator[Row], merged: dict[int, list[tuple[int, int]]]) -> Iterator[Row]:
+    """Repeats a merged cell down its rows. `merged` lists (column, last row) by first row."""
+    running: list[tuple[int, int, str]] = []
+    for number, texts in rows:
+        running = [cell for cell in running if number <= cell[1]]
+        for place, _, text in running if any(texts) else ():
+            texts[place] = text
+        starting = merged.get(number, ())
+        running += [
+            (place, last, texts[place]) for place, last in starting if 0 <= place < len(texts)
+        ]
         yield number, texts

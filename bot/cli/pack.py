@@ -6,14 +6,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.reporting import counted, progress, some
+from bot.cli.reporting import counted, progress, some, tell_unlabelled
 
 if TYPE_CHECKING:
     from engine import Pack
 
+FOLLOW_UP_DAYS = 7
+
+app = typer.Typer(help="Make a topic from a spreadsheet, or check one.", no_args_is_help=True)
 PackName = Annotated[str, typer.Argument(help="A pack's folder, or a topic's name.")]
 
 
+@app.command()
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder for the pack.")],
     source: Annotated[
@@ -31,7 +35,8 @@ def new(
 
     require_unused(folder)
     draft = draft_pack(source, outcome, progress("Read"))
-    spec = structs.replace(draft.pack.spec, name=name.strip() or title(folder.resolve().name))
+    name = name.strip() or title(folder.resolve().name)
+    spec = structs.replace(draft.pack.spec, name=name, follow_up_days=FOLLOW_UP_DAYS)
     pack = Pack(spec, draft.pack.cases)
     save_pack(pack, folder, progress("Wrote"))
 
@@ -42,14 +47,14 @@ def new(
     typer.echo(f"Outcomes: {some(list(spec.outcomes))}")
     for column, reason in draft.left_out.items():
         typer.echo(f"Left out the column {column!r}: {reason}.")
-    if rows := [str(row) for row in draft.unlabelled]:
-        typer.echo(f"Left out {counted(len(rows), 'row')} with no outcome: {some(rows)}.")
+    tell_unlabelled(draft.unlabelled)
     typer.echo(
         f"Next, write the advice in {folder / 'pack.toml'}, and try it:\n"
         f"  FIELDCASE_PACKS={shlex.quote(str(folder))} fieldcase chat"
     )
 
 
+@app.command()
 def check(pack: PackName) -> None:
     """List everything that is wrong with a pack, with the fix."""
     from bot.audit import audit

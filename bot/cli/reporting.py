@@ -1,7 +1,8 @@
 """How the office's commands tell what they are doing."""
 
-import sys
 from collections.abc import Callable
+
+import typer
 
 LONG = 20_000  # rows
 
@@ -14,13 +15,19 @@ def progress(verb: str) -> Callable[[int, int], None]:
         nonlocal shown
         if total >= LONG and (tenths := min(10, 10 * done // total)) > shown:
             shown = tenths
-            print(f"{verb} {10 * tenths}% ({done:,} rows)", file=sys.stderr, flush=True)
+            typer.echo(f"{verb} {10 * tenths}% ({done:,} rows)", err=True)
 
     return report
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def tell_unlabelled(rows: list[int]) -> None:
+    if rows:
+        listed = some([str(row) for row in rows])
+        typer.echo(f"Left out {counted(len(rows), 'row')} with no outcome: {listed}.")
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{round(number, 2):,.12g} {noun}{'s' * (number != 1)}"
 
 
 def some(items: list[str]) -> str:
