@@ -1,25 +1,15 @@
-"""The `fieldcase` command. Each command imports what it needs when it runs, to start quickly."""
+"""The `fieldcase` command."""
 
+import os
 import sys
-
-import typer
-
-from bot.cli import ask, chat, serve, translate
-from engine import InputError
-
-app = typer.Typer(
-    help="A Telegram consultant for small farmers.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.command()(chat.chat)
-app.command()(serve.serve)
-app.command()(ask.ask)
-app.command()(translate.translate)
 
 
 def main() -> None:
+    # Our matrices are small: more threads would only cost time. It must precede numpy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from bot.cli.app import app
+    from engine import InputError
+
     try:
         app()
     except InputError as error:

@@ -16,6 +16,7 @@ class Answer(_Action, frozen=True):
     topic: str
     feature: str
     value: Value
+    volunteered: bool = False  # typed without being asked
 
 
 class Reask(_Action, frozen=True):

@@ -43,7 +43,9 @@ def screen(context: Context, visit: Visit, show: Show) -> Screen:
 def consult(context: Context, visit: Visit) -> Consultation:
     pack = context.library.pack(visit.topic)
     doubted = {step.outcome for step in visit.steps if isinstance(step, Doubt)}
-    return Consultation(pack, context.answers(visit), sorted(doubted & pack.spec.outcomes.keys()))
+    doubted &= pack.spec.outcomes.keys()
+    volunteered = len(visit.volunteered(visit.topic))
+    return Consultation(pack, context.answers(visit), sorted(doubted), volunteered)
 
 
 def _next_feature(
@@ -66,11 +68,13 @@ def _result(
     context: Context, visit: Visit, consultation: Consultation, result: Result, show: Show
 ) -> Screen:
     topic, spec, answers = visit.topic, consultation.pack.spec, known(consultation.answers)
-    sure = result.confident and result.outcome not in consultation.doubted
-    alike = not sure and getattr(result, "lookalikes", None)
+    sure, alike = result.confident, result.lookalikes
     likely = [each.outcome for each in result.candidates[:3] if each.confidence >= WORTH_NAMING]
+    likely = [outcome for outcome in likely if outcome not in consultation.doubted]
     if result.unfamiliar or not answers:
         likely = []
+    elif alike and not sure:
+        likely = [each.outcome for each in result.candidates if each.outcome in alike.outcomes]
     if show.view == "similar":
         text = context.voice.say(
             "diagnosis.similar", topic=topic, matches=_matches(result, answers)

@@ -35,7 +35,7 @@ def question(
         "questions.question",
         topic=topic,
         feature=about,
-        number=len(answers.keys() - {feature}) + 1,
+        number=len(answers.keys() - visit.volunteered(topic) - {feature}) + 1,
         noted=[
             voice.sign(topic, key, value) for key, value in known(answers).items() if key in new
         ],
@@ -44,7 +44,7 @@ def question(
     )
     dont_know = context.button("dont_know", Answer(topic, feature, None))
     tools = [context.button("back", Back()), context.button("why", Show("why", show.page))]
-    if len(answers) > 1 or (answers and context.state.notes):
+    if len(answers) > 1 or visit.volunteered(topic):
         tools.append(context.button("change", Show("answers")))
     numeric = about.numeric or any(option.label.isdigit() for option in options)
     return Screen(

@@ -12,7 +12,11 @@ def take(context: Context, reading: Reading, words: str, topic: str = "") -> boo
     assert visit
     topic = topic or visit.topic
     spec = context.library.spec(visit.topic)
-    steps: list[Step] = [Answer(topic, *answer) for answer in reading.answers.items()]
+    asked = context.state.prompt.feature
+    steps: list[Step] = [
+        Answer(topic, feature, value, volunteered=feature != asked)
+        for feature, value in reading.answers.items()
+    ]
     if reading.place:
         steps.append(Village(reading.place))
     if named := [outcome for outcome in reading.outcomes if outcome in spec.outcomes]:
@@ -36,4 +40,8 @@ def _for_treatment(context: Context, outcome: str, words: str) -> list[Answer]:
         return []
     topic = f"{topic}/{then.pack}"
     answers = context.library.reader.read(words, topic).answers
-    return [Answer(topic, key, value) for key, value in answers.items() if key not in then.answers]
+    return [
+        Answer(topic, key, value, volunteered=True)
+        for key, value in answers.items()
+        if key not in then.answers
+    ]

@@ -29,6 +29,13 @@ class Visit(Struct, frozen=True, omit_defaults=True):
             if isinstance(step, Answer) and step.topic == topic
         }
 
+    def volunteered(self, topic: str) -> set[str]:
+        return {
+            step.feature
+            for step in self.steps
+            if isinstance(step, Answer) and step.topic == topic and step.volunteered
+        }
+
     @property
     def last(self) -> Step | None:
         return self.steps[-1] if self.steps else None
