@@ -1,48 +1,103 @@
-"""Reads a message against the packs' names, labels and signs."""
+"""The way in: builds the vocabulary of a set of packs, and reads messages with it."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import get_args
 
-from rapidfuzz import fuzz, process, utils
+from bot.language import checking
+from bot.language.choosing import choose
+from bot.language.clauses import Grammar
+from bot.language.lexicon import Lexicon, Meaning
+from bot.language.message import Message
+from bot.language.places import place_in
+from bot.language.reading import Reading
+from bot.language.routing import Claim, Route, first_route, next_route
+from bot.language.scanner import PACK_LANGUAGE, Scanner
+from bot.language.topic import Topic, unworded
+from bot.language.vocabulary import Kind, PackWords, Words, pack_words, shared_words
+from engine.spec import Spec
 
-from bot.language.reading import Doubt, Reading
-from engine.spec import Spec, Value
+SHARED_WORDS = Path(__file__).parents[2] / "packs" / "words"
 
 
 class Reader:
-    def __init__(self, specs: Mapping[str, tuple[Spec, Path]]) -> None:
-        self._specs = {topic: spec for topic, (spec, _) in specs.items()}
+    def __init__(
+        self, specs: Mapping[str, tuple[Spec, Path]], shared_folder: Path = SHARED_WORDS
+    ) -> None:
+        shared = shared_words(shared_folder)
+        own = {topic: pack_words(folder) for topic, (_, folder) in specs.items()}
+        self._lexicons = {language: Lexicon(language, words) for language, words in shared.items()}
+        english = self._lexicons[PACK_LANGUAGE]
+        for topic, (spec, _) in specs.items():
+            for language in own[topic].keys() & shared.keys():
+                self._lexicons[language].add_pack(topic, own[topic][language])
+            _add_names(english, topic, spec, list(own[topic].values()))
+        wording = [
+            text for topic, (spec, _) in specs.items() for text in _wording(spec, own[topic])
+        ]
+        if wording:
+            english.learn(" ".join(wording))
+        everyones = [*shared.values(), *(words for each in own.values() for words in each.values())]
+        self._grammar = Grammar(**{kind: _of_kind(kind, everyones) for kind in get_args(Kind)})
+        self._scanner = Scanner(list(self._lexicons.values()))
+        units = {key: unit for words in shared.values() for key, unit in words.conversions.items()}
+        self._topics = {
+            topic: Topic(topic, spec, [*own[topic].values()], self._scanner, self._grammar, units)
+            for topic, (spec, _) in specs.items()
+        }
 
     def read(self, text: str, topic: str | None = None, asked: str | None = None) -> Reading:
-        text = text.casefold().strip()
-        topic = topic or next((key for key in self._specs if key in text.split()), None)
-        if topic is None:
-            return Reading()
-        spec = self._specs[topic]
-        answers: dict[str, Value] = {
-            key: choice
-            for key, feature in spec.features.items()
-            for choice, option in feature.options.items()
-            if option.sign and option.sign.casefold() in text
-        }
-        doubts = []
-        if asked and (feature := spec.features[asked]).numeric:
-            if number := re.search(r"\d+(\.\d+)?", text):
-                low, high = feature.possible or (float("-inf"), float("inf"))
-                if low <= float(number[0]) <= high:
-                    answers[asked] = float(number[0])
-                else:
-                    doubts.append(Doubt(asked, "impossible", number[0]))
-        elif asked and text in spec.features[asked].options:
-            answers[asked] = text
-        named = tuple(key for key, each in spec.outcomes.items() if each.name.casefold() in text)
+        """`topic` is the consultation under way, and `asked` the feature on its screen."""
+        tokens, language = self._scanner.scan(text)
+        message = Message.of(tokens, self._grammar)
+        route = self._route(message, self._topics.get(topic or ""), asked)
+        if not route.claim:
+            return Reading(language, None, route.offers, route.outside, wish=message.wish)
+        chosen, findings = route.claim.topic, route.claim.findings
         return Reading(
-            topic=topic.partition("/")[0], outcomes=named, answers=answers, doubts=tuple(doubts)
+            language,
+            chosen.key,
+            outcomes=findings.outcomes,
+            answers=findings.answers,
+            doubts=tuple(findings.doubts),
+            place=place_in(tokens, chosen.key) if chosen.spec.kind == "rain" else "",
+            wish=message.wish,
         )
 
     def choose(self, text: str, labels: Sequence[str]) -> int | None:
-        found = process.extractOne(
-            text, labels, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=85
-        )
-        return found[2] if found else None
+        """The one label that the whole text clearly means, typos allowed."""
+        return choose(text, labels, self._scanner)
+
+    def faults(self, topic: str) -> list[str]:
+        """What a topic's words refer to that does not exist. Reading passes over such entries."""
+        return list(checking.faults(self._topics[topic], self._lexicons.values()))
+
+    def _route(self, message: Message, current: Topic | None, asked: str | None) -> Route:
+        claims = [Claim(topic, message) for key, topic in self._topics.items() if "/" not in key]
+        if current:
+            asked = asked if asked in current.spec.features else None
+            return next_route(Claim(current, message, asked), claims, message)
+        return Route() if message.wish else first_route(claims, message)
+
+
+def _add_names(lexicon: Lexicon, topic: str, spec: Spec, words: Sequence[PackWords]) -> None:
+    """Adds the pack's own names for whatever its words leave out."""
+    if "/" not in topic and not any(each.names for each in words):
+        lexicon.add(f"{topic}, {spec.name}", Meaning("name", topic=topic))
+    if spec.kind in ("diagnosis", "food"):
+        worded = {key for each in words for key in (*each.outcomes, *each.plain_names)}
+        for key, outcome in spec.outcomes.items():
+            if key not in worded:
+                lexicon.add(outcome.name.replace(",", "."), Meaning("outcome", key, topic))
+
+
+def _wording(spec: Spec, words: Mapping[str, PackWords]) -> Iterator[str]:
+    for feature in unworded(spec, list(words.values())).values():
+        yield feature.label
+        for option in feature.options.values():
+            yield from (option.label, option.sign)
+
+
+def _of_kind(kind: Kind, everyones: Sequence[Words]) -> frozenset[str]:
+    listings = (words.kinds.get(kind, "") for words in everyones)
+    return frozenset(" ".join(listings).replace(",", " ").split())

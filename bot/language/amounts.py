@@ -1,0 +1,137 @@
+"""Gives each number in a message to its feature, in that feature's unit."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import isinf
+
+from bot.language.clauses import Clause
+from bot.language.message import Message
+from bot.language.patterns import Pattern, matches
+from bot.language.quantities import INFINITY, Quantity, quantities
+from bot.language.reading import Cause, Doubt
+from bot.language.text import is_number
+from bot.language.vocabulary import Unit
+from engine.spec import Feature, Span, Value
+
+PERCENT = "percent"
+VAGUE = (PERCENT, "time")
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """A feature that a number can answer."""
+
+    key: str
+    feature: Feature
+    unit: Unit | None
+    cues: Sequence[Pattern]
+    options: Mapping[str, Span]
+
+    def fits(self, unit: Unit | None) -> bool:
+        return unit is None or (self.unit is not None and self.unit.measure == unit.measure)
+
+    def take(self, quantity: Quantity, unit: Unit | None) -> Value | Doubt:
+        if not self.fits(unit):
+            return self._doubt("unit", quantity)
+        if quantity.share and not (self.unit and self.unit.measure == PERCENT):
+            return self._doubt("ambiguous", quantity)
+        least, most = self.feature.possible or (-INFINITY, INFINITY)
+        spans = [self._converted(span, unit, quantity.share) for span in quantity.spans]
+        spans = [span for span in spans if all(isinf(end) or least <= end <= most for end in span)]
+        if len(spans) != 1:
+            return self._doubt(
+                "ambiguous" if spans or not quantity.spans else "impossible", quantity
+            )
+        value = self._value(*spans[0])
+        return self._doubt("ambiguous", quantity) if value is None else value
+
+    def _converted(self, span: Span, unit: Unit | None, share: bool) -> Span:
+        def convert(number: float) -> float:
+            if unit and self.unit and unit != self.unit:
+                base = (number + unit.offset) * unit.factor
+                return float(f"{base / self.unit.factor - self.unit.offset:.4g}")
+            return round(number * 100, 1) if share else number
+
+        return convert(span[0]), convert(span[1])
+
+    def _value(self, low: float, high: float) -> Value:
+        if self.options:
+            middle = high if isinf(low) else low if isinf(high) else (low + high) / 2
+            return next((key for key, (a, b) in self.options.items() if a <= middle <= b), None)
+        if not (isinf(low) or isinf(high)):
+            return low if low == high else (low, high)
+        # "Over 30" is an answer only where a single button covers all that it can mean.
+        bands = [band.span for band in self.feature.bands]
+        bands = [(max(a, low), min(b, high)) for a, b in bands if a < high and b > low]
+        return bands[0] if len(bands) == 1 else None
+
+    def _doubt(self, cause: Cause, quantity: Quantity) -> Doubt:
+        return Doubt(self.key, cause, quantity.typed)
+
+
+def measure(
+    gauges: Mapping[str, Gauge], units: Mapping[str, Unit], message: Message, asked: str | None
+) -> tuple[dict[str, Value], list[Doubt]]:
+    taken: dict[str, list[tuple[Value | Doubt, str]]] = defaultdict(list)
+    for clause in message.clauses if gauges else ():
+        for quantity in quantities(clause, units):
+            unit = units[quantity.unit] if quantity.unit else None
+            if gauge := _gauge_for(quantity, unit, clause, gauges, message, asked):
+                taken[gauge.key].append((gauge.take(quantity, unit), quantity.typed))
+    answers: dict[str, Value] = {}
+    doubts = []
+    for key, tries in taken.items():
+        # In "28 °C for 3 days" the days are beside the point, not a wrong unit.
+        tries = [each for each in tries if not _misfit(each[0])] or tries[:1]
+        value = tries[0][0]
+        if len({each for each, _ in tries}) > 1:
+            doubts.append(Doubt(key, "ambiguous", ", ".join(typed for _, typed in tries[:3])))
+        elif isinstance(value, Doubt):
+            doubts.append(value)
+        else:
+            answers[key] = value
+    return answers, doubts
+
+
+def _misfit(value: Value | Doubt) -> bool:
+    return isinstance(value, Doubt) and value.cause == "unit"
+
+
+def _gauge_for(
+    quantity: Quantity,
+    unit: Unit | None,
+    clause: Clause,
+    gauges: Mapping[str, Gauge],
+    message: Message,
+    asked: str | None,
+) -> Gauge | None:
+    following = clause[quantity.end : quantity.end + 1]
+    counts = None if unit or not following or following[0].small else following[0]
+    cued = [
+        (distance, gauge.key != asked, order)
+        for order, gauge in enumerate(gauges.values())
+        if gauge.fits(unit) and (unit or not gauge.options)
+        for _, match in matches(gauge.cues, [clause], message.grammar)
+        for places in [[clause.index(token) for token in match.tokens]]
+        for distance in [min(_distance(quantity, place) for place in places)]
+        # "Hoppers in 2 fields" counts fields.
+        if not counts or counts in match.tokens or places[-1] == quantity.start - 1
+    ]
+    if cued:
+        return list(gauges.values())[min(cued)[-1]]
+    on_screen = gauges.get(asked or "")
+    # Only one thing is measured in °C; a bare "50%" or "3 days" could be about anything.
+    alike = [gauge for gauge in gauges.values() if unit and gauge.fits(unit)]
+    telling = unit and len(alike) == 1 and (unit.measure not in VAGUE or not alike[0].cues)
+    if telling and not (on_screen and on_screen.fits(unit)):
+        return alike[0]
+    if on_screen and on_screen.options and not (unit and on_screen.fits(unit)):
+        return None
+    spelt_out = not is_number(clause[quantity.end - 1].text)
+    return None if counts and (spelt_out or counts.concepts) else on_screen
+
+
+def _distance(quantity: Quantity, place: int) -> float:
+    """In "heat 30 wind 5", a cue before its number wins the tie."""
+    return quantity.start - place if place < quantity.start else place - quantity.end + 1.5

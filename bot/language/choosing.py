@@ -1,0 +1,64 @@
+"""Matches typed words to a button."""
+
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz
+
+from bot.language.scanner import Scanner, Token
+from bot.language.text import fold, is_number, is_word, split
+
+CLOSE = 80  # percent alike
+CLEAR_LEAD = 8
+LONGEST = 200
+
+
+def choose(text: str, labels: Sequence[str], scanner: Scanner) -> int | None:
+    typed = _spelling(text) if len(text) <= LONGEST else ""
+    if not typed:
+        return None
+    spellings = [_spelling(label) for label in labels]
+    if typed in spellings:
+        return spellings.index(typed)
+    said = scanner.scan(text)[0]
+    offered = [scanner.scan(label)[0] for label in labels]
+    # A slip of one letter must not turn "not spicy" into "spicy", or 25 into 26.
+    safe = [index for index, tokens in enumerate(offered) if _crux(tokens) == _crux(said)]
+    scores = sorted(((fuzz.ratio(typed, spellings[index]), index) for index in safe), reverse=True)
+    (best, index), (second, _), *_ = [*scores, (0, 0), (0, 0)]
+    if best >= CLOSE and best - second >= CLEAR_LEAD and not _known_apart(said, offered[index]):
+        return index
+    senses = _senses(said)
+    fitting = [index for index in safe if senses and _covers(_senses(offered[index]), senses)]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _spelling(text: str) -> str:
+    return " ".join(piece for piece in split(fold(text)) if is_word(piece) or is_number(piece))
+
+
+def _crux(tokens: Sequence[Token]) -> tuple[bool, list[str]]:
+    denies = any(token.roles & {"not_before", "not_after"} for token in tokens)
+    return denies, [token.text for token in tokens if is_number(token.text)]
+
+
+def _senses(tokens: Sequence[Token]) -> list[set[object]]:
+    """For each word that counts, all that it may stand for."""
+    return [
+        {
+            token.text,
+            *(each for each in token.meanings if each.sort not in ("ordinary", "hint", "outside")),
+        }
+        - {("role", "small", "")}
+        for token in tokens
+        if not token.small or token.keys("wish") or "unsure" in token.roles
+    ]
+
+
+def _covers(label: list[set[object]], said: list[set[object]]) -> bool:
+    return all(any(sense & each for each in label) for sense in said)
+
+
+def _known_apart(said: Sequence[Token], label: Sequence[Token]) -> bool:
+    """ "Black" is a word in its own right, not a slip for "Back"."""
+    known = [token for token in said if token.meanings and not token.mended]
+    return not _covers(_senses(label), _senses(known))

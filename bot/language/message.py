@@ -1,0 +1,66 @@
+"""A message, analysed once for every topic that reads it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+from typing import cast
+
+from bot.language.clauses import BREAKS, Clause, Grammar
+from bot.language.lexicon import Sort
+from bot.language.reading import Wish
+from bot.language.scanner import Token
+
+
+@dataclass(frozen=True)
+class Message:
+    tokens: list[Token]
+    clauses: list[Clause]
+    grammar: Grammar
+
+    @classmethod
+    def of(cls, tokens: list[Token], grammar: Grammar) -> "Message":
+        return cls(tokens, grammar.clauses(tokens), grammar)
+
+    def having(self, sort: Sort, key: str = "", topic: str = "") -> list[Token]:
+        return [token for token in self.tokens if (sort, key, topic) in token.meanings]
+
+    @cached_property
+    def concepts(self) -> frozenset[str]:
+        return frozenset().union(*(token.concepts for token in self.tokens))
+
+    @cached_property
+    def troubled(self) -> bool:
+        """Whether it speaks of sickness, pests or damage."""
+        return not self.concepts.isdisjoint(self.grammar.troubles)
+
+    @cached_property
+    def wish(self) -> Wish | None:
+        """What the message asks for, if that is all that it says."""
+        wishes = []
+        for token in self.tokens:
+            if keys := token.keys("wish"):
+                wishes.append(keys[0])
+            elif not token.small or "unsure" in token.roles:
+                return None
+        # "Ok, thanks" and "hello, help" mean their last part; "no thanks" means its first.
+        meant = "no" if wishes[:1] == ["no"] and wishes[-1] == "thanks" else "".join(wishes[-1:])
+        return cast(Wish, meant) or None
+
+    @cached_property
+    def verdict(self) -> str | None:
+        """ "yes" or "no" when the message opens with one that denies nothing after it."""
+        if self.wish in ("yes", "no"):
+            return self.wish
+        opening = list(takewhile(lambda token: not token.roles & BREAKS, self.tokens))
+        for token in opening:
+            if "yes" in token.keys("wish"):
+                return "yes"
+            if "no" in token.keys("wish") or "not_before" in token.roles:
+                return None if any(each.negated and not each.small for each in opening) else "no"
+            if not token.small or "unsure" in token.roles:
+                break
+        return None
+
+    @cached_property
+    def unsure(self) -> bool:
+        return any("unsure" in token.roles for token in self.tokens)

@@ -1,0 +1,105 @@
+"""Signs as concepts in any order within a clause: `spot|patch brown -stem`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, product
+from typing import NamedTuple
+
+from bot.language.clauses import Clause, Grammar
+from bot.language.scanner import Token
+from bot.language.text import is_number
+
+MOST_TRIES = 64  # ways to fill one pattern in one clause
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    concepts: frozenset[str]
+    denied: bool = False  # !spot: it must be denied
+    optional: bool = False  # leaf?: a look must be said of it, or of nothing
+
+
+class Match(NamedTuple):
+    tokens: tuple[Token, ...]
+    holds: bool  # False when the message denies the sign
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pattern:
+    slots: tuple[Slot, ...]
+    barred: frozenset[str] = frozenset()  # -stem: it must not be in the clause
+
+    @property
+    def concepts(self) -> frozenset[str]:
+        return self.barred.union(*(slot.concepts for slot in self.slots))
+
+    def assuming(self, things: frozenset[str]) -> "Pattern":
+        """This pattern for a message that need not name what the question already has."""
+        slots = (
+            replace(slot, optional=True) if slot.concepts & things and not slot.denied else slot
+            for slot in self.slots
+        )
+        return Pattern(tuple(slots), self.barred)
+
+    def could_match(self, present: frozenset[str]) -> bool:
+        return not any(present.isdisjoint(s.concepts) for s in self.slots if not s.optional)
+
+    def match(self, clause: Clause, grammar: Grammar) -> Match | None:
+        fillers = [
+            [token for token in clause if token.concepts & slot.concepts] for slot in self.slots
+        ]
+        filled = [slot for slot, tokens in zip(self.slots, fillers, strict=True) if tokens]
+        denial = None
+        for tokens in islice(product(*filter(None, fillers)), MOST_TRIES):
+            pairs = list(zip(filled, tokens, strict=True))
+            if not pairs or any(slot.denied and not token.negated for slot, token in pairs):
+                continue
+            if self._looks_belong(pairs, grammar):
+                if all(slot.denied == token.negated for slot, token in pairs):
+                    return Match(tokens, holds=True)
+                denial = Match(tokens, holds=False)
+        return denial
+
+    def _looks_belong(self, pairs: Sequence[tuple[Slot, Token]], grammar: Grammar) -> bool:
+        """Whether each look is said of one of the pattern's things, if it has any."""
+        things = grammar.things & frozenset().union(*(slot.concepts for slot in self.slots))
+        return not things or all(
+            any(owner.concepts & things for owner in token.owners)
+            for slot, token in pairs
+            if token.owners and token.concepts & slot.concepts & grammar.qualities
+        )
+
+
+def parse(listing: str) -> list[Pattern]:
+    return [_parse(entry.split()) for entry in listing.split(",") if entry.strip()]
+
+
+def _parse(terms: Sequence[str]) -> Pattern:
+    slots = tuple(
+        Slot(frozenset(term.strip("!?").split("|")), term.startswith("!"), term.endswith("?"))
+        for term in terms
+        if not term.startswith("-")
+    )
+    barred = (name for term in terms if term.startswith("-") for name in term[1:].split("|"))
+    return Pattern(slots, frozenset(barred))
+
+
+def from_wording(clauses: Iterable[Clause]) -> list[Pattern]:
+    """The pattern that a pack's own sign or label spells out, unless it hangs on a number."""
+    tokens = [token for clause in clauses for token in clause]
+    slots = tuple(Slot(token.concepts, token.negated) for token in tokens if token.concepts)
+    return [Pattern(slots)] if slots and not any(is_number(each.text) for each in tokens) else []
+
+
+def matches(
+    patterns: Iterable[Pattern], clauses: Sequence[Clause], grammar: Grammar
+) -> Iterator[tuple[Pattern, Match]]:
+    """Every match, in the patterns' order."""
+    present = [frozenset().union(*(token.concepts for token in clause)) for clause in clauses]
+    anywhere = frozenset().union(*present)
+    for pattern in patterns:
+        if pattern.could_match(anywhere):
+            for clause, concepts in zip(clauses, present, strict=True):
+                fits = pattern.could_match(concepts) and concepts.isdisjoint(pattern.barred)
+                if fits and (match := pattern.match(clause, grammar)):
+                    yield pattern, match

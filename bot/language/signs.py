@@ -1,0 +1,62 @@
+"""Finds the options that a message chooses."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from bot.language.message import Message
+from bot.language.patterns import Pattern, matches
+from bot.language.scanner import Token
+from engine.spec import Feature, Value
+
+Choice = tuple[str, Value]
+"""A feature and its answer."""
+
+OPPOSITE: dict[Value, Value] = {"yes": "no", "no": "yes"}
+
+
+class Finding(NamedTuple):
+    value: Value
+    tokens: tuple[Token, ...]
+    denial: bool  # read from "no red spots", which leaves other spots open
+
+
+def find(
+    signs: Mapping[Pattern, Choice], features: Mapping[str, Feature], message: Message
+) -> dict[str, list[Finding]]:
+    found: dict[str, list[Finding]] = defaultdict(list)
+    for pattern, match in matches(signs, message.clauses, message.grammar):
+        key, value = signs[pattern]
+        if match.holds:
+            found[key].append(Finding(value, match.tokens, any(t.negated for t in match.tokens)))
+        elif features[key].kind == "yes-no" and value in OPPOSITE:
+            found[key].append(Finding(OPPOSITE[value], match.tokens, denial=True))
+    return dict(found)
+
+
+def strongest(findings: Iterable[Finding]) -> list[Finding]:
+    """One for each value that no fuller match outweighs, the most telling first.
+
+    "Yellow-orange" outweighs "yellow", and "no red spots but white spots" still has spots.
+    """
+    best: dict[Value, Finding] = {}
+    for finding in sorted(findings, key=_rank):
+        best.setdefault(finding.value, finding)
+    ranked = list(best.values())
+    return [each for each in ranked if not any(_outweighs(other, each) for other in ranked)]
+
+
+def _rank(finding: Finding) -> tuple[bool, int]:
+    return finding.denial, -len(finding.tokens)
+
+
+def _outweighs(one: Finding, other: Finding) -> bool:
+    if set(one.tokens) >= set(other.tokens) and one is not other:
+        return len(one.tokens) > len(other.tokens) or (other.denial and not one.denial)
+    if one.denial or not other.denial:
+        return False
+    return _concepts(one) != _concepts(other)
+
+
+def _concepts(finding: Finding) -> frozenset[str]:
+    return frozenset().union(*(token.concepts for token in finding.tokens))
