@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.nearest import Nearest
 from engine.similarity import Floats
-from engine.space import query_of
+from engine.space import asking_order, query_of
 from engine.spec import Value
 
 
@@ -20,11 +20,8 @@ class CoarseToFine(Nearest):
 
     @property
     def order(self) -> list[int]:
-        """Feature numbers: the filters, then the pack's `order`, then the rest as written."""
-        spec = self.space.spec
-        keys = dict.fromkeys([*spec.reasoning.filters, *spec.reasoning.order, *spec.features])
-        numbers = {key: number for number, key in enumerate(spec.features)}
-        return [numbers[key] for key in keys]
+        numbers = {key: number for number, key in enumerate(self.space.spec.features)}
+        return [numbers[key] for key in asking_order(self.space.spec)]
 
     def gains(self, features: Sequence[int]) -> Floats:
         order = self.order

@@ -31,8 +31,9 @@ def suggest(
     if like is not None:
         if like not in outcomes:
             raise InputError(f"No case has the outcome {like!r}: name one of the pack's outcomes.")
-        filters = {number: query[number] for number in prior.space.filters.intersection(query)}
-        query = filters | prior.space.query_like(outcomes.index(like))
+        filters, own = prior.space.filters, prior.space.query_like(outcomes.index(like))
+        query = {at: query[at] for at in query.keys() & filters}
+        query |= {at: own[at] for at in own.keys() - filters}
 
     seen = {like, *exclude}
     candidates: dict[int, float] = {}

@@ -7,9 +7,10 @@ from typing import Self
 
 import numpy as np
 
+from engine.belief import Belief, best_rows
 from engine.cases import CaseBase
-from engine.similarity import Floats, Triangles
-from engine.space import Query, Rows, Space
+from engine.similarity import Floats, Rows
+from engine.space import Query, Space
 from engine.spec import Spec
 
 CONTENDERS = 8  # questions are chosen to separate this many times the cases that vote
@@ -17,29 +18,25 @@ NUMBER_BINS = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Nearest:
+class Nearest(Belief):
     space: Space
     query: Query
-    sides: Triangles
 
     @classmethod
     def of(cls, spec: Spec, cases: CaseBase) -> Self:
-        return cls(Space.of(spec, cases), {}, Triangles.empty(len(cases)))
+        return cls(Space.of(spec, cases), {})
 
     def after(self, feature: int, value: float) -> Self:
-        sides = self.space.extend(self.sides, feature, value, slice(None))
-        return replace(self, query={**self.query, feature: value}, sides=sides)
+        return self.given({feature: value})
 
     def given(self, query: Query) -> Self:
-        for feature, value in query.items():
-            self = self.after(feature, value)
-        return self
+        return replace(self, query={**self.query, **query})
 
     @cached_property
     def retrieved(self) -> tuple[Rows, Floats]:
         """The rows that pass the filters, in rising order, and their distances."""
         rows = self.space.admitted(self.query)
-        return rows, self.space.distances(self.sides)[rows]
+        return rows, self.space.distances(self.query, rows)
 
     @cached_property
     def shares(self) -> Floats:
@@ -54,9 +51,10 @@ class Nearest:
 
     def nearest(self, count: int) -> list[tuple[int, float]]:
         rows, distances = self.retrieved
-        close = np.flatnonzero(distances <= _distance_of(count, distances))
-        best = close[np.argsort(distances[close], kind="stable")[:count]]
-        similarities = self.space.measure.similarity(distances[best], self.sides.weight)
+        best = best_rows(-distances, count)
+        similarities = self.space.measure.similarity(
+            distances[best], self.space.answered(self.query)
+        )
         return list(zip(rows[best].tolist(), similarities.tolist(), strict=True))
 
     def gains(self, features: Sequence[int]) -> Floats:
@@ -67,13 +65,13 @@ class Nearest:
         outcomes = len(self.space.spec.outcomes)
         if feature in self.space.filters:
             return float(np.log2(outcomes)) + 1  # more than any other answer can tell: ask it first
-        known = ~np.isnan(self.space.values[feature, rows])
+        axis = self.space.axes[feature]
+        known = ~np.isnan(axis.values[rows])
         rows, votes = rows[known], votes[known]
-        if not self.space.weights[feature] or not votes.any():
+        if not axis.weight or not votes.any():
             return 0.0
-        column = self.space.values[feature, rows]
-        values, levels = np.unique(column, return_inverse=True)
-        if not self.space.categories[feature] and len(values) > NUMBER_BINS:
+        values, levels = np.unique(axis.values[rows], return_inverse=True)
+        if not axis.category and len(values) > NUMBER_BINS:
             levels = levels * NUMBER_BINS // len(values)
         joint = np.zeros((outcomes, levels.max() + 1))
         np.add.at(joint, (self.space.cases.outcomes[rows], levels), votes / votes.sum())
@@ -84,7 +82,7 @@ class Nearest:
         rows, distances = self.retrieved
         if not len(rows):
             rows, distances = np.arange(len(self.space.cases)), np.zeros(len(self.space.cases))
-        edge = _distance_of(seats, distances)
+        edge = distances[best_rows(-distances, seats)[-1]]
         tied = np.isclose(distances, edge, rtol=1e-6, atol=0)
         inside = (distances < edge) & ~tied
         voting = inside | tied
@@ -96,12 +94,6 @@ class Nearest:
     def _say(self, distances: Floats) -> Floats:
         """A voter's say, by its distance from 0 to 1: an exact match outvotes ten at the edge."""
         return 1 / (distances + 0.1)
-
-
-def _distance_of(rank: int, distances: Floats) -> float:
-    """The distance of the `rank`th nearest case, or of the last if there are fewer."""
-    place = min(rank, len(distances)) - 1
-    return float(np.partition(distances, place)[place]) if place >= 0 else -np.inf
 
 
 def _bits(shares: Floats) -> float:

@@ -1,11 +1,11 @@
 """Distances between a query and many cases, all on values scaled to 0-1.
 
 Each measure reads the triangle formed by the origin, the query and a case. Its squared sides
-are sums over features, so one more answer costs one pass over the cases.
+are sums over features, so categories, weights and blanks are handled once for all four.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,7 +13,35 @@ from numpy.typing import ArrayLike, NDArray
 from engine.errors import InputError
 
 Floats = NDArray[np.float64]
+Rows = NDArray[np.intp]
 MID_RANGE = 0.5
+
+
+@dataclass(frozen=True)
+class Axis:
+    """One feature of every case. NaN is blank."""
+
+    values: Floats
+    weight: float = 1.0
+    category: bool = False
+
+    def terms(self, value: float, rows: Rows) -> Floats:
+        """The squared value, the squared gap and the gap to `value`, with a column a row."""
+        cells = self.values[rows]
+        terms = self._terms(value, cells)
+        if (blank := np.isnan(cells)).any():
+            # A blank is as far away as the average case: neither a match nor a mismatch.
+            recorded = self.values[~np.isnan(self.values)]
+            terms[:, blank] = self._terms(value, recorded).mean(1, keepdims=True)
+        return terms
+
+    def square(self, values: Floats | float) -> Floats:
+        # Each option has a direction of its own, so any two lie 1 apart and equally far from zero.
+        return np.full(np.shape(values), 0.5) if self.category else np.square(values)
+
+    def _terms(self, value: float, cells: Floats) -> Floats:
+        gaps = cells != value if self.category else np.abs(cells - value)
+        return np.array([self.square(cells), gaps * gaps, gaps])
 
 
 @dataclass(frozen=True)
@@ -24,40 +52,27 @@ class Triangles:
     case: Floats  # ‖b‖²
     apart: Floats  # ‖a − b‖²
     gaps: Floats  # Σ |aᵢ − bᵢ|
-    weight: float = 0.0
-    features: int = 0
+    weight: float
+    features: int
 
     @classmethod
-    def empty(cls, count: int) -> "Triangles":
-        return cls(0.0, np.zeros(count), np.zeros(count), np.zeros(count))
-
-    def with_number(self, value: float, column: Floats, weight: float = 1.0) -> "Triangles":
-        return self._with(value**2, column**2, np.abs(column - value), weight)
-
-    def with_category(self, value: float, column: Floats, weight: float = 1.0) -> "Triangles":
-        # Each option has an axis of its own, so any two lie 1 apart and equally far from zero.
-        differs = np.where(np.isnan(column), np.nan, column != value)
-        return self._with(0.5, np.full(len(column), 0.5), differs, weight)
-
-    def padded(self, unanswered: float) -> "Triangles":
-        """With both sides at mid-range on this weight of unanswered features.
-
-        Leaving them out would put a partial query near the origin, where angles mean nothing.
-        """
-        extra = unanswered * MID_RANGE**2
-        return replace(self, query=self.query + extra, case=self.case + extra)
-
-    def _with(self, query: float, case: Floats, gaps: Floats, weight: float) -> "Triangles":
-        if not weight or np.isnan(gaps).all():
-            return self
-        return Triangles(
-            self.query + weight * query,
-            self.case + weight * _blanks_as_average(case),
-            self.apart + weight * _blanks_as_average(gaps**2),
-            self.gaps + weight * _blanks_as_average(gaps),
-            self.weight + weight,
-            self.features + 1,
-        )
+    def between(cls, query: Iterable[tuple[Axis, float]], rows: Rows) -> "Triangles":
+        """The query has a value on every axis, NaN where it is unanswered."""
+        sums = np.zeros((3, len(rows)))
+        square = weight = unanswered = 0.0
+        features = 0
+        for axis, value in query:
+            if np.isnan(value):
+                unanswered += axis.weight
+            elif axis.weight:
+                sums += axis.weight * axis.terms(value, rows)
+                square += axis.weight * float(axis.square(value))
+                weight += axis.weight
+                features += 1
+        # Both sides sit at mid-range on what is unanswered. Leaving it out would put a partial
+        # query near the origin, where angles mean nothing.
+        padding = unanswered * MID_RANGE**2
+        return cls(square + padding, sums[0] + padding, sums[1], sums[2], weight, features)
 
 
 @dataclass(frozen=True)
@@ -80,17 +95,9 @@ def triangular_similarity(query: ArrayLike, cases: ArrayLike) -> Floats:
             f"A query of shape {vector.shape} does not fit cases of shape {matrix.shape}: "
             "give one vector, and a matrix with a row a case."
         )
-    triangles = Triangles.empty(len(matrix))
-    for value, column in zip(vector, matrix.T, strict=True):
-        triangles = triangles.with_number(value, column)
-    distances = _triangular(triangles.padded(len(vector) - triangles.features))
-    return TRIANGULAR.similarity(distances, triangles.weight)
-
-
-def _blanks_as_average(terms: Floats) -> Floats:
-    """A blank is as far from the query as the average case: neither a match nor a mismatch."""
-    blank = np.isnan(terms)
-    return np.where(blank, terms[~blank].mean(), terms) if blank.any() else terms
+    axes = [Axis(column, weight=float(not np.isnan(column).all())) for column in matrix.T]
+    sides = Triangles.between(zip(axes, vector, strict=True), np.arange(len(matrix)))
+    return TRIANGULAR.similarity(TRIANGULAR.distance(sides), sides.weight)
 
 
 def _cosines(sides: Triangles) -> Floats:
