@@ -11,7 +11,7 @@ from engine.conditions import holds
 from engine.nearest import Nearest
 from engine.pack import Pack
 from engine.result import Match
-from engine.space import query_of
+from engine.space import asking_order, query_of
 from engine.spec import Feature, Spec, Value
 
 Answers = Mapping[str, Value]
@@ -33,10 +33,10 @@ class Plan:
 
 def adapt(pack: Pack, answers: Answers) -> Plan:
     """The nearest treatment with a product that the rules allow, or else the nearest of all."""
-    spec = pack.spec
+    spec, answers = pack.spec, _usable(pack.spec, answers)
     ranked = _retrieve(pack, answers)
     offered = _offered(pack, ranked)
-    withheld = _withheld(spec, answers, offered)
+    withheld = _withheld(spec, answers, offered or set(spec.products))
     allowed = offered.difference(*withheld.values())
     usable = {row: near for row, near in ranked.items() if allowed & _offered(pack, [row])}
     # With no case through the filters there is no product, but still the nearest advice.
@@ -50,37 +50,41 @@ def adapt(pack: Pack, answers: Answers) -> Plan:
         wanted = first_choice.union(spec.outcomes[outcome].products)
         reasons = [rule for rule, products in withheld.items() if products & wanted]
     else:
-        reasons = _reasons_for_nothing(spec, answers, withheld, offered)
+        reasons = _reasons_for_nothing(spec, answers, withheld)
     products = tuple(key for key in spec.outcomes[outcome].products if key in allowed)
     return Plan(outcome, products, _said_once(spec, answers, reasons), nearest)
 
 
 def next_question(pack: Pack, answers: Answers) -> str | None:
-    """The first open feature, in the pack's order, whose answer can change the plan.
+    """The next feature whose answer can change the plan: for the rules first, in the pack's order.
 
     An answer known early, such as a forecast, ends the questions only once its turn has come:
     "no need to spray" is worth more to a farmer than "not today".
     """
-    spec = pack.spec
+    spec, answers = pack.spec, _usable(pack.spec, answers)
+    if sum(spec.features[key].ask for key in answers) >= spec.reasoning.most_questions:
+        return None
     offered = _offered(pack, _retrieve(pack, answers))
     withheld = _withheld(spec, answers, offered)
-    order = list(dict.fromkeys([*spec.reasoning.filters, *spec.reasoning.order, *spec.features]))
-    asked = sum(feature.ask and key in answers for key, feature in spec.features.items())
-    for place, key in enumerate(order):
-        feature = spec.features[key]
-        if key in answers or not feature.ask or not holds(feature.when, answers):
-            continue
-        settled = _settled(spec, _without(answers, order[place:]), withheld)
+    order = asking_order(spec)
+    unasked = [key for key in order if key not in answers and spec.features[key].ask]
+    askable = [key for key in unasked if holds(spec.features[key].when, answers)]
+    for key in askable:
+        settled = _settled(spec, _without(answers, order[order.index(key) :]), withheld)
         possible = offered.difference(*(withheld[rule] for rule in settled))
-        if not possible or asked >= spec.reasoning.most_questions:
-            return None
-        lifts_a_rule = any(
-            key in spec.rules[rule].when and products & possible
-            for rule, products in withheld.items()
-        )
-        if lifts_a_rule or _changes_treatment(pack, answers, key):
+        liftable = [rule for rule in withheld if key in spec.rules[rule].when]
+        if key in spec.reasoning.filters or any(withheld[rule] & possible for rule in liftable):
             return key
-    return None
+    if not offered.difference(*withheld.values()):
+        return None
+    return next((key for key in askable if _changes_treatment(pack, answers, key)), None)
+
+
+def _usable(spec: Spec, answers: Answers) -> Answers:
+    """With "don't know" for NaN or a misspelt option, which must not lift a rule."""
+    valid = query_of(spec, answers)
+    keys = enumerate(spec.features)
+    return {key: answers[key] if at in valid else None for at, key in keys if key in answers}
 
 
 def _retrieve(pack: Pack, answers: Answers) -> dict[int, float]:
@@ -96,13 +100,10 @@ def _offered(pack: Pack, rows: Iterable[int]) -> set[str]:
 
 def _withheld(spec: Spec, answers: Answers, offered: set[str]) -> dict[str, set[str]]:
     """The offered products that each applying rule forbids."""
-    # An answer that is no valid value, such as a misspelt option, must not lift a rule.
-    keys = list(spec.features)
-    valid = {keys[number]: answers[keys[number]] for number in query_of(spec, answers)}
     forbidden = {
         key: {name for name in offered if set(rule.forbids) & set(spec.products[name].tags)}
         for key, rule in spec.rules.items()
-        if holds(rule.when, valid) is not False
+        if holds(rule.when, answers) is not False
     }
     return {key: products for key, products in forbidden.items() if products}
 
@@ -116,15 +117,17 @@ def _settled(spec: Spec, answers: Answers, rules: Iterable[str]) -> list[str]:
     ]
 
 
-def _reasons_for_nothing(
-    spec: Spec, answers: Answers, withheld: dict[str, set[str]], offered: set[str]
-) -> list[str]:
-    """The firmest rules that between them forbid everything."""
+def _reasons_for_nothing(spec: Spec, answers: Answers, withheld: dict[str, set[str]]) -> list[str]:
+    """The firmest rules that between them forbid all that is forbidden."""
+    everything = set[str]().union(*withheld.values())
     certain = [rule for rule in withheld if holds(spec.rules[rule].when, answers)]
-    for rules in (certain, _settled(spec, answers, withheld), list(withheld)):
-        if not offered.difference(*(withheld[rule] for rule in rules)):
+    # "Wait for better weather" would mislead a farmer who should not spray in any weather.
+    weather = {key for key, feature in spec.features.items() if feature.weather}
+    lasting = [rule for rule in certain if weather.isdisjoint(spec.rules[rule].when)]
+    for rules in (lasting, certain, _settled(spec, answers, withheld), list(withheld)):
+        if not everything.difference(*(withheld[rule] for rule in rules)):
             break
-    return [rule for rule in rules if withheld[rule] == offered] or rules
+    return [rule for rule in rules if withheld[rule] == everything] or rules
 
 
 def _said_once(spec: Spec, answers: Answers, rules: Iterable[str]) -> tuple[Applied, ...]:
