@@ -24,7 +24,14 @@ def database(_private_settings):
 @pytest.fixture
 def start(server, database):
     """Starts the weather anew, as after a restart: only the database remembers anything."""
-    return lambda: Weather(read_settings(), lambda: database)
+
+    def started():
+        weather = Weather(read_settings(), lambda: database)
+        for cache in (weather._places, weather._forecasts, weather._climates, weather._charts):
+            cache.patience = 120  # a busy machine must not look like a slow service
+        return weather
+
+    return started
 
 
 @pytest.fixture

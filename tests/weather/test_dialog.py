@@ -9,11 +9,12 @@ from bot.cli.station import import_station
 from bot.dialog import Dialog, State
 from bot.library import Library
 from bot.messages import Event, Location, Tap, Text
-from bot.settings import read_settings
+from bot.settings import Settings
 from bot.weather import Place
 from bot.wording import plain
 from tests.weather.support import KATIHAR, at, settled, station_file
 
+LIBRARY = Library(Settings())
 FAIR = {
     "temperature_2m": 24,
     "relative_humidity_2m": 60,
@@ -26,8 +27,7 @@ OBSERVATIONS = ("A lot: water runs off", "Very damp or misty", "Mild (18-24 °C)
 
 class Farmer:
     def __init__(self, weather, place=None):
-        settings = read_settings()
-        self.dialog = Dialog(Library(settings), weather, settings)
+        self.dialog = Dialog(LIBRARY, weather, Settings())
         self.state = State(place=place)
 
     def send(self, body):
@@ -76,7 +76,7 @@ def test_a_bad_hour_gives_the_reasons_and_the_next_window(server, farmer):
 def test_a_village_is_asked_for_once(server, farmer):
     assert farmer.send("will it rain").startswith("Where is your farm?")
     assert farmer.replies[1].locate
-    assert "could not find “<b>Xyzzy”" in farmer.send("<b>Xyzzy")
+    assert "could not find “Xyzzy”" in farmer.send("Xyzzy")
     assert farmer.send("katihar").startswith("Forecast for Katihar, Bihar, India")
     assert farmer.send("will it rain").startswith("Forecast for Katihar, Bihar, India")
     assert len(server.calls("forecast")) == len(server.calls("archive")) == 1
@@ -86,6 +86,11 @@ def test_typed_coordinates_are_stored_and_sent_rounded(server, farmer):
     farmer.send("will it rain")
     assert farmer.send("25.53852, 87.57044").startswith("Forecast for 25.5, 87.6")
     assert "5385" not in farmer.state.dumps().decode() + str(server.requests)
+
+
+def test_a_places_name_stays_text(server, farmer):
+    server.towns = [("Katihar", 25.5, 87.6, "<b>A & B", "", "")]
+    assert farmer.send("weather in Katihar").startswith("Forecast for Katihar, <b>A & B,")
 
 
 def test_namesakes_get_buttons(farmer):
@@ -138,7 +143,8 @@ def test_without_a_forecast_the_farmers_eyes_meet_the_stored_days(server, start,
     settled(start().climate, KATIHAR, at(9))
     setattr(server, switch, {"forecast", "archive"})
     weather = start()
-    weather._forecasts.patience = 0.2
+    if switch == "slow":
+        weather._forecasts.patience = 0
     farmer = Farmer(weather, KATIHAR)
     assert farmer.send("will it rain").startswith("The weather service is not available")
     wet = farmer.tap(*OBSERVATIONS)
