@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from bot import catalogues
 from bot.banned import banned_in
+from bot.language import Reader
 from engine import InputError, Pack, load_pack
 from engine.checking import sentences
-from engine.loading import SPEC_FILE, PackError, subpacks
+from engine.loading import SPEC_FILE, PackError, load_spec, subpacks
 
 _DOSE = re.compile(r"\d ?(mg|g|kg|ml|l|cc|iu|ppm|ppt)\b", re.IGNORECASE)
 
@@ -26,7 +28,11 @@ def audit(folder: Path) -> Iterator[Audit]:
     banned = list(_banned(folder))
     try:
         pack = load_pack(folder)
-        cautions = [*_loose_doses(pack, folder / SPEC_FILE), *_unfinished_translations(folder)]
+        cautions = [
+            *_loose_doses(pack, folder / SPEC_FILE),
+            *_stray_words(pack, folder),
+            *_unfinished_translations(folder),
+        ]
     except PackError as error:
         yield Audit(folder, None, error.faults + banned, [])
     except InputError as error:
@@ -45,6 +51,17 @@ def _banned(folder: Path) -> Iterator[str]:
             lines = [n for n, line in enumerate(text.split("\n"), 1) if name in banned_in(line)]
             for where in [f"{file}, line {line}" for line in lines] or [str(file)]:
                 yield f"{where}: {name} is a banned substance: remove it, even from a warning."
+
+
+def _stray_words(pack: Pack, folder: Path) -> list[str]:
+    topic, parent = folder.resolve().name, folder.resolve().parent
+    family = {}
+    if (parent / SPEC_FILE).is_file():  # a subpack shares its parent's words
+        topic = f"{parent.name}/{topic}"
+        with suppress(PackError):  # which reports its own faults
+            family[parent.name] = load_spec(parent), parent
+    reader = Reader(family | {topic: (pack.spec, folder)})
+    return [f"{folder}/{fault}" for fault in reader.faults(topic)]
 
 
 def _unfinished_translations(folder: Path) -> Iterator[str]:

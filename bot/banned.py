@@ -1,9 +1,10 @@
 """Finds substances that must never reach a farmer as advice."""
 
 import re
-import tomllib
 import unicodedata
 from functools import cache
+
+import rtoml
 
 from bot.folders import SHIPPED
 
@@ -19,7 +20,7 @@ def banned_in(text: str) -> list[str]:
 
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
-    listed = tomllib.loads((SHIPPED / "banned.toml").read_text(encoding="utf-8"))
+    listed = rtoml.load(SHIPPED / "banned.toml")
     return {name: _any_of([name, *others]) for name, others in listed.items()}
 
 

@@ -58,7 +58,7 @@ def _round_down(number: float, digits: int) -> float:
 
 
 def _band(low: float, high: float, unit: str) -> Band:
-    low, high = low + 0.0, high + 0.0  # no negative zero
+    low, high = float(low) + 0.0, float(high) + 0.0  # no negative zero
     between = " … " if low < 0 else "–"
     label = f"{low:.12g}" if low == high else f"{low:.12g}{between}{high:.12g}"
     return Band(f"{label}{unit}" if unit in ("", "%") else f"{label} {unit}", (low, high))

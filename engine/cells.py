@@ -22,6 +22,7 @@ MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", 
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 _IDLE_ENDING = re.compile(r"(?<=[^\W\d])\.$|(?<=\d)[.,]0$")
+_SIGNS = str.maketrans("−。٫", "-..")  # as other keyboards type them
 _DIGITS = r"[+-]?(?:\d+(?:[.,' ]\d+)*[.,]?|[.,]\d+)(?:[eE][+-]?\d+)?"
 _UNIT = r"%|° ?[CFcf]?|[^\W\d_]{0,8}(?:/[^\W\d_]{1,8}[23]?)?|[ck]?m[23]"
 _QUANTITY = re.compile(rf"({_DIGITS})(?: ?%? ?(?:-|–|to) ?({_DIGITS}))? ?({_UNIT})")
@@ -63,7 +64,7 @@ def quantity(text: str) -> Quantity | None:
     >>> quantity("10 - 12,5 cm")
     Quantity(low='10', high='12,5', unit='cm')
     """
-    match = _QUANTITY.fullmatch(unicodedata.normalize("NFKC", tidy(text)).replace("−", "-"))
+    match = _QUANTITY.fullmatch(unicodedata.normalize("NFKC", tidy(text)).translate(_SIGNS))
     return Quantity(match[1], match[2] or match[1], match[3].replace(" ", "")) if match else None
 
 

@@ -58,7 +58,9 @@ def unknown(key: str, names: Iterable[str], known: Collection[str], what: str) -
 def _option_faults(feature: Feature) -> Iterator[Fault]:
     options = feature.options
     if not options or (feature.kind == "yes-no" and len(options) != 2):
-        needed = "the options yes and no" if feature.kind == "yes-no" else "an option for each answer"
+        needed = (
+            "the options yes and no" if feature.kind == "yes-no" else "an option for each answer"
+        )
         yield Fault("options", f"a {feature.kind} feature has {len(options)}: give it {needed}.")
     labels = [option.label for option in options.values()]
     for key, option in options.items():

@@ -83,7 +83,8 @@ class Column:
 
     def refuse(self, faults: Mapping[int, str]) -> None:
         if fault := next(self.locate(faults), None):
-            raise InputError(fault)
+            cells = self.counts()[list(faults)].sum() if len(faults) > 1 else 0
+            raise InputError(fault + (f" The column has {cells:,} such cells." if cells else ""))
 
     def locate(self, faults: Mapping[int, str]) -> Iterator[str]:
         """A line for each faulty text, naming the first row that holds it."""

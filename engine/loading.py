@@ -1,11 +1,12 @@
 """Reads a pack from its folder, and says what is wrong with it."""
 
-import tomllib
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 import msgspec
 import numpy as np
+import rtoml
 
 from engine.case_table import OUTCOME, feature_columns, read_cases, suggest
 from engine.cases import CaseBase
@@ -62,14 +63,14 @@ def subpacks(folder: Path) -> list[Path]:
 def _read_spec(folder: Path) -> Spec:
     path = folder / SPEC_FILE
     try:
-        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        document = rtoml.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise PackError(str(unreadable(path, error))) from None
     except UnicodeDecodeError:
         raise PackError(str(not_utf8(path, "save it as UTF-8"))) from None
-    except tomllib.TOMLDecodeError as error:
-        fix = "check the quotation marks, commas and brackets there, and that no key is repeated"
-        raise PackError(f"{path} is not valid TOML. {error}: {fix}.") from None
+    except rtoml.TomlParsingError as error:
+        cause = " ".join(str(error).split())
+        raise PackError(f"{path} is not valid TOML ({cause}): correct that line.") from None
     if isinstance(written := document.get("format"), int) and written > FORMAT:
         raise PackError(f"{path} is in format {written}, newer than {FORMAT}: upgrade Fieldcase.")
     try:
@@ -89,13 +90,14 @@ def _lines(folder: Path, faults: Iterable[Fault]) -> list[str]:
 def _referral_faults(folder: Path, spec: Spec) -> Iterator[Fault]:
     referrals = {key: outcome.then for key, outcome in spec.outcomes.items() if outcome.then}
     present = [inner.name for inner in subpacks(folder)] if referrals else []
+    read_once = cache(_read_spec)
     for outcome, referral in referrals.items():
         key = f"outcomes.{outcome}.then"
         yield from unknown(key, [referral.pack], present, "pack in a subfolder")
         if referral.pack not in present or not referral.answers:
             continue
         try:
-            features = _read_spec(folder / referral.pack).features
+            features = read_once(folder / referral.pack).features
         except PackError:
             continue  # the subpack reports its own faults when it is loaded
         yield from unknown(key, referral.answers, features, f"{referral.pack} feature")

@@ -30,6 +30,9 @@ class Numbers:
 def read_numbers(texts: Texts, counts: NDArray[np.intp], mark: str, unit: str = "") -> Numbers:
     """`mark` is the file's usual decimal mark, and `unit` the one expected, if any."""
     low = _plain_numbers(texts, mark)
+    unread = np.isnan(low)
+    if (low % 1 > 0).any():  # among decimals, 2..25 is a key struck twice and no interval
+        low[unread] = _plain_numbers(np.strings.replace(texts[unread], 2 * mark, mark), mark)
     cells = _quantities(texts, np.isnan(low))
     if any(cell and ".,".replace(mark, "") in cell.low + cell.high for cell in cells.values()):
         cells = _quantities(texts, np.ones(len(texts), np.bool_))  # each may settle the mark

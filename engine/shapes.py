@@ -47,7 +47,9 @@ def _inner_faults(value: object, kind: Any, key: str) -> Iterator[Fault]:
 
 def _explain(value: object, kind: Any, error: msgspec.ValidationError) -> str:
     if get_origin(kind) is Literal:
-        choices = [str(choice) for choice in get_args(kind) if choice]
+        choices = [choice for choice in get_args(kind) if choice]
+        if len(choices) == 1:
+            return f"{value!r} is not allowed: write {choices[0]}."
         return f"{value!r} is not allowed: {suggest(str(value), choices)}"
     wanted = re.match(r"Expected `(\w+)[^`]*`([^,`]*)(, got .*)?$", str(error))
     if wanted and " - at " not in str(error):

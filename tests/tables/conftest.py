@@ -27,6 +27,11 @@ def fieldcase(monkeypatch, capsys):
 
 
 @pytest.fixture
+def either_database(database_url, monkeypatch):
+    monkeypatch.setenv("FIELDCASE_DATABASE_URL", database_url)
+
+
+@pytest.fixture
 def goats(fieldcase, table, tmp_path, monkeypatch):
     """The folder of a pack made from the table, and the bot's only topic."""
     folder = tmp_path / "topics" / "goats"

@@ -26,7 +26,7 @@ def learned(library=None):
 
 
 @pytest.fixture
-def more(tmp_path):
+def more(tmp_path, either_database):
     return write_csv(tmp_path / "more.csv", [HEADER, *NEW, NEW[0], NEW[0]])
 
 
@@ -134,7 +134,8 @@ def test_exported_text_is_never_a_formula(fieldcase, tmp_path):
     lines = (tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()
     assert not [cell for row in csv.reader(lines) for cell in row if cell[0] in "=+-@"]
     sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
-    assert [(cell.value, cell.data_type) for cell in sheet["A"][1:]] == [(t, "s") for t in texts]
+    assert [cell.value for cell in sheet["A"][:3]] == ["=sign", "=SUM(A1)", "+cmd"]
+    assert {cell.data_type for cell in sheet["A"] + sheet["B"]} == {"s"}
 
 
 def test_an_export_replaces_a_file_only_on_request(fieldcase, goats, table):

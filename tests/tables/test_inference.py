@@ -93,6 +93,13 @@ def test_a_band_holds_every_number_and_every_band_is_possible(tmp_path, numbers)
     assert feature.possible[0] <= spans[0][0] < spans[-1][1] <= feature.possible[1]
 
 
+def test_a_value_that_most_cases_share_gets_its_own_band(tmp_path):
+    pack = draft_of(tmp_path, "rain (mm)", [0] * 20 + [1, 3, 5, 8, 12, 20]).pack
+    save_pack(pack, tmp_path / "saved")
+    bands = load_pack(tmp_path / "saved").spec.features["rain (mm)"].bands
+    assert (bands[0].label, len(bands)) == ("0 mm", 5)
+
+
 @pytest.mark.parametrize("cells", ROWS)
 def test_a_rows_cells_answer_its_questions(table, cells):
     row = dict(zip(HEADER, cells, strict=True))

@@ -26,9 +26,10 @@ def test_a_new_pack_is_the_tables_pack(goats, table):
 
 def test_a_new_pack_is_on_the_menu_and_gives_the_advice_written_into_it(goats):
     replace_in(goats / "pack.toml", "do_now = []", 'do_now = ["Walk the goat."]')
-    cells = dict(zip(HEADER, ROWS[1], strict=True))
+    with (goats / "pack.toml").open("a", encoding="utf-8") as file:
+        file.write('[reasoning]\nthreshold = 0.6\norder = ["Dung", "Gums", "Fever"]\n')
     command = [Path(sys.executable).with_name("fieldcase"), "chat"]
-    said = "1\n" + f"{cells['Dung']} dung, pink gums, no fever, weight 42\n" * 4
+    said = "Goats\nnone\npink\nno\n"
     chat = subprocess.run(command, input=said, capture_output=True, text=True, check=True)
     assert "Goats" in chat.stdout
     assert "Tilapia" not in chat.stdout
@@ -146,9 +147,12 @@ def test_a_subpack_and_the_answers_passed_to_it_are_checked(fieldcase, goats, ta
 
 def test_a_loose_dose_and_unfinished_work_are_noted(fieldcase, goats):
     replace_in(goats / "pack.toml", TREAT, 'treat = ["Give 50 ml of oil."]')
+    (goats / "words").mkdir()
+    (goats / "words/en.toml").write_text('outcomes.orf = "sore mouth"')
     fieldcase("translate", "sw", goats)
     said = fieldcase("pack", "check", goats)
     assert "sw.po is not finished" in said
+    assert "words: the pack has no outcome “orf”" in said
     assert "'Give 50 ml of oil.' seems to hold a dose" in said
     assert "no advice is written yet for Pneumonia, Worms." in said
 
@@ -175,5 +179,6 @@ def test_the_tutorial_shows_what_the_command_prints(fieldcase, tmp_path, monkeyp
 
 def test_the_format_reference_names_every_field():
     page = (DOCS / "packs.md").read_text(encoding="utf-8")
-    fields = {field for kind in Section.__subclasses__() for field in kind.__struct_fields__}
+    sections = [kind for kind in Section.__subclasses__() if kind.__module__ == "engine.spec"]
+    fields = {field for kind in sections for field in kind.__struct_fields__}
     assert {field for field in fields if f"`{field}`" not in page} == set()

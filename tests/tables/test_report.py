@@ -23,7 +23,7 @@ def words(page):
 
 
 @pytest.fixture
-def session(goats):
+def session(goats, either_database):
     question = json.encode(Referred("v", "goats", {}, ("Bloat",), ("private note",), ()))
     consulted = [
         (MONDAY - HOUR, "goats", "Worms", True),
@@ -57,7 +57,7 @@ def test_the_figures(fieldcase, session, tmp_path):
     fieldcase("report", tmp_path / "r.html")
     said = words((tmp_path / "r.html").read_text(encoding="utf-8"))
     assert "Consultations 5 Advice worked 67% (2 of 3) Advisers agreed 25% (1 of 4)" in said
-    assert "Waiting for an adviser 1" in said
+    assert "Awaiting advisers 1" in said
     assert "Goats 4 67% (2 of 3) 25% (1 of 4) removed 1 – –" in said
     assert "No sure diagnosis: 25% (1 of 4) Diagnosis Times Advice worked Worms 3 67%" in said
     assert "Price of feed? 2" in said
