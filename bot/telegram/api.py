@@ -59,10 +59,7 @@ class Transport(BaseRequest):
     async def do_request(
         self, url: str, method: str, request_data: RequestData | None = None, *_: Any, **__: Any
     ) -> tuple[int, bytes]:
-        form = aiohttp.FormData(request_data.json_parameters if request_data else {})
-        files = request_data.multipart_data if request_data else {}
-        for field, (name, content, media_type) in files.items():
-            form.add_field(field, content, filename=name, content_type=media_type)
+        form = _form(request_data or RequestData())
         try:
             async with self._session.post(url, data=form, allow_redirects=False) as response:
                 body = await response.read()
@@ -91,11 +88,23 @@ class Api(Bot):
         """Whether the latest call got through."""
         return max(self._polls.last_call, self._calls.last_call)[1]
 
-    async def raw_updates(self, offset: int | None) -> list[dict[str, Any]]:
-        """Unlike `get_updates`, this survives an update that the library cannot parse."""
-        asked = {"offset": offset, "timeout": LONG_POLL_SECONDS, "allowed_updates": WANTED_UPDATES}
-        updates: list[dict[str, Any]] = await self._post("getUpdates", asked)
-        return updates
+    async def call(self, method: str, **parameters: object) -> Any:
+        """A call in plain dicts, for the busy paths.
+
+        The library's typed methods add a quarter to the CPU time of a tap, and `get_updates` fails
+        a whole batch for one update that it cannot parse.
+        """
+        return await self._post(method, parameters)
+
+
+def _form(data: RequestData) -> aiohttp.FormData | aiohttp.BytesPayload:
+    if not data.contains_files:
+        encoded = data.url_encoded_parameters().encode()
+        return aiohttp.BytesPayload(encoded, content_type="application/x-www-form-urlencoded")
+    form = aiohttp.FormData(data.json_parameters)
+    for field, (name, content, media_type) in data.multipart_data.items():
+        form.add_field(field, content, filename=name, content_type=media_type)
+    return form
 
 
 def backoff() -> Iterator[float]:

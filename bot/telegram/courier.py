@@ -5,11 +5,11 @@ import html
 import logging
 import time
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-import telegram
 from msgspec.structs import replace
-from telegram import error
+from telegram import InputFile, error
+from telegram.constants import ParseMode
 
 from bot.storage.outbox import Letter
 from bot.telegram import markup
@@ -17,7 +17,6 @@ from bot.telegram.api import Api, describe, persist
 from bot.telegram.pacing import SendingPace
 
 log = logging.getLogger(__name__)
-_NO_PREVIEW = telegram.LinkPreviewOptions(is_disabled=True)
 
 
 class Receipt(NamedTuple):
@@ -62,35 +61,37 @@ class Courier:
         await self.pace.wait(address, editing=bool(letter.replaces))
         while time.time() > self.leased_until:  # noqa: ASYNC110
             await asyncio.sleep(0.1)  # another worker may have taken the letter over
-        api, reply = self._api, letter.reply
-        form: dict[str, Any] = {"parse_mode": "HTML", "reply_markup": _keyboard(letter)}
-        if letter.replaces:
-            form |= {"link_preview_options": _NO_PREVIEW}
-            await api.edit_message_text(reply.text, address, letter.replaces, **form)
-            return
-        if letter.reply_to:
-            form |= {"reply_to_message_id": letter.reply_to, "allow_sending_without_reply": True}
-        if reply.picture:
-            await api.send_photo(address, reply.picture, reply.text, filename="chart.png", **form)
-        elif reply.media:
-            send = api.send_photo if reply.media.kind == "photo" else api.send_voice
-            await send(address, reply.media.file_id, caption=reply.text, **form)
-        else:
-            await api.send_message(address, reply.text, link_preview_options=_NO_PREVIEW, **form)
+        method, parameters = _request(letter)
+        await self._api.call(method, chat_id=address, parse_mode=ParseMode.HTML, **parameters)
 
 
-def _keyboard(
-    letter: Letter,
-) -> telegram.InlineKeyboardMarkup | telegram.ReplyKeyboardMarkup | None:
+def _request(letter: Letter) -> tuple[str, dict[str, object]]:
     reply = letter.reply
-    if reply.locate and letter.chat > 0:
-        share = telegram.KeyboardButton(reply.locate, request_location=True)
-        return telegram.ReplyKeyboardMarkup([[share]], resize_keyboard=True, one_time_keyboard=True)
+    common: dict[str, object] = {"reply_markup": _keyboard(letter)}
+    text = {"text": reply.text, "link_preview_options": {"is_disabled": True}}
+    if letter.replaces:
+        return "editMessageText", {**common, **text, "message_id": letter.replaces}
+    if letter.reply_to:
+        quote = {"message_id": letter.reply_to, "allow_sending_without_reply": True}
+        common["reply_parameters"] = quote
+    if reply.picture:
+        picture = InputFile(reply.picture, "chart.png")
+        return "sendPhoto", {**common, "photo": picture, "caption": reply.text}
+    if media := reply.media:
+        method = "sendPhoto" if media.kind == "photo" else "sendVoice"
+        return method, {**common, media.kind: media.file_id, "caption": reply.text}
+    return "sendMessage", {**common, **text}
+
+
+def _keyboard(letter: Letter) -> dict[str, object] | None:
+    reply = letter.reply
+    if reply.locate and letter.chat > 0:  # a group cannot be asked for a location
+        share = {"text": reply.locate, "request_location": True}
+        return {"keyboard": [[share]], "resize_keyboard": True, "one_time_keyboard": True}
     rows = [
-        [telegram.InlineKeyboardButton(button.label, callback_data=button.data) for button in row]
-        for row in reply.buttons
+        [{"text": one.label, "callback_data": one.data} for one in row] for row in reply.buttons
     ]
-    return telegram.InlineKeyboardMarkup(rows) if rows else None
+    return {"inline_keyboard": rows} if rows else None
 
 
 def _simplify(letter: Letter, refusal: str) -> Letter:

@@ -15,7 +15,7 @@ from telegram.error import TelegramError
 
 from bot.storage import inbox, moves
 from bot.storage.inbox import Arrival
-from bot.telegram.api import Api, backoff, persist
+from bot.telegram.api import LONG_POLL_SECONDS, WANTED_UPDATES, Api, backoff, persist
 from bot.telegram.metrics import UPDATES
 from bot.telegram.transactions import Outage, Transactions
 from bot.telegram.updates import Listener, Update
@@ -59,9 +59,9 @@ class Intake:
 
     async def poll(self) -> None:
         """Telegram drops an update when we ask for the next, so we ask only after storing."""
-        offset = None
+        ask, offset = partial(self._api.call, "getUpdates", allowed_updates=WANTED_UPDATES), None
         while True:
-            payloads = await persist(partial(self._api.raw_updates, offset))
+            payloads = await persist(partial(ask, offset=offset, timeout=LONG_POLL_SECONDS))
             await self._insist(payloads)
             # Ids restart at random after a quiet week, so an offset is used only once.
             offset = payloads[-1]["update_id"] + 1 if payloads else None

@@ -1,5 +1,6 @@
 """A person with a phone, talking to the bot through the Telegram stand-in."""
 
+import re
 import time
 from dataclasses import dataclass
 
@@ -64,8 +65,10 @@ class Phone:
         return await self.next(containing)
 
     def say(self, text, reply_to=None):
-        quoted = {"reply_to_message": reply_to.message} if reply_to else {}
-        return self.send(text=text, **quoted)
+        fields = {"reply_to_message": reply_to.message} if reply_to else {}
+        if command := re.match(r"/[\w@]+", text):
+            fields["entities"] = [{"type": "bot_command", "offset": 0, "length": command.end()}]
+        return self.send(text=text, **fields)
 
     def edit(self, message, text):
         self.telegram.push(edited_message=message | {"text": text, "edit_date": int(time.time())})

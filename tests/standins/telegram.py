@@ -78,7 +78,9 @@ class Telegram:
     async def open(self):
         app = web.Application(client_max_size=10_000_000)
         app.add_routes([web.post("/bot{token}/{method}", self._serve)])
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01)
+        self._runner = web.AppRunner(
+            app, access_log=None, shutdown_timeout=0.1, handler_cancellation=True
+        )
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self.port, backlog=1024).start()
         self.port = self._runner.addresses[0][1]
