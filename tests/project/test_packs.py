@@ -1,0 +1,30 @@
+"""What every shipped diagnosis must offer a farmer."""
+
+import pytest
+
+from bot.folders import SHIPPED
+from bot.wording import languages
+from engine.loading import load_spec
+from tests.dialog.farmer import new_dialog
+
+DIAGNOSES = ["rice", "soybean", "tilapia"]
+
+
+@pytest.mark.parametrize("topic", DIAGNOSES)
+def test_every_outcome_has_all_its_advice_and_sources(topic):
+    for key, outcome in load_spec(SHIPPED / topic).outcomes.items():
+        parts = (outcome.do_now, outcome.treat, outcome.prevent, outcome.get_help, outcome.sources)
+        assert all(parts), key
+
+
+@pytest.mark.parametrize("language", languages())
+def test_buttons_of_one_question_can_be_told_apart(language):
+    dialog = new_dialog()
+    voice = dialog.voices[language]
+    for topic in dialog.library.folders:
+        spec = dialog.library.spec(topic)
+        assert len({voice.outcome(topic, key) for key in spec.outcomes}) == len(spec.outcomes)
+        for key, feature in spec.features.items():
+            labels = [voice.option(topic, key, option) for option in feature.options]
+            labels += [voice.text(topic, band.label) for band in feature.bands]
+            assert len(set(labels)) == len(labels), (topic, key)
