@@ -1,5 +1,6 @@
 """Answers a typed message."""
 
+import re
 import unicodedata
 
 from bot.dialog import commands, moves, reading, referral, topics
@@ -85,11 +86,13 @@ def _follow_language(context: Context, read: Reading) -> None:
 def _chosen(context: Context, words: str, read: Reading) -> Action | None:
     """The button that the words stand for."""
     prompt = context.state.prompt
-    if len(read.answers) > 1 or read.doubts or prompt.feature in read.answers:
-        return None
     labels = [choice.label for choice in prompt.choices]
-    if (index := context.library.reader.choose(words, labels)) is not None:
+    index = context.library.reader.choose(words, labels)
+    # "10 to 19" is one typo away from "10 to 14", and means something else.
+    if index is not None and re.findall(r"\d+", words) in ([], re.findall(r"\d+", labels[index])):
         return prompt.choices[index].action
+    if read.answers:
+        return None
     first = prompt.choices[0].action if prompt.choices else None
     yes_or_no = first == Refer(agreed=True) or (
         isinstance(first, Recall) and first.verdict == "worked"
