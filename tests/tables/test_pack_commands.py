@@ -29,7 +29,7 @@ def test_a_new_pack_is_on_the_menu_and_gives_the_advice_written_into_it(goats):
     with (goats / "pack.toml").open("a", encoding="utf-8") as file:
         file.write('[reasoning]\nthreshold = 0.6\norder = ["Dung", "Gums", "Fever"]\n')
     command = [Path(sys.executable).with_name("fieldcase"), "chat"]
-    said = "Goats\nnone\npink\nno\n"
+    said = "1\nnone\npink\nno\n"
     chat = subprocess.run(command, input=said, capture_output=True, text=True, check=True)
     assert "Goats" in chat.stdout
     assert "Tilapia" not in chat.stdout
