@@ -27,9 +27,9 @@ def test_a_new_pack_is_the_tables_pack(goats, table):
 def test_a_new_pack_is_on_the_menu_and_gives_the_advice_written_into_it(goats):
     replace_in(goats / "pack.toml", "do_now = []", 'do_now = ["Walk the goat."]')
     with (goats / "pack.toml").open("a", encoding="utf-8") as file:
-        file.write('[reasoning]\nthreshold = 0.6\norder = ["Dung", "Gums", "Fever"]\n')
+        file.write('[reasoning]\norder = ["Dung", "Gums", "Fever", "Weight"]\n')
     command = [Path(sys.executable).with_name("fieldcase"), "chat"]
-    said = "1\nnone\npink\nno\n"
+    said = "Goats\nnone\npink\nno\n42\n"
     chat = subprocess.run(command, input=said, capture_output=True, text=True, check=True)
     assert "Goats" in chat.stdout
     assert "Tilapia" not in chat.stdout
