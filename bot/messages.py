@@ -16,6 +16,7 @@ class Text(Body, frozen=True):
     text: str
     edited: bool = False
     quoted: str = ""  # the first line of our own message that this replies to
+    numbered: bool = False  # the sender sees a number beside each option
 
 
 class Tap(Body, frozen=True):

@@ -49,7 +49,7 @@ class Terminal:
             catch_up(session, self.library)
 
     def say(self, state: State, words: str) -> Turn:
-        event = Event(PERSON, PERSON, Text(words), time.time(), self.language)
+        event = Event(PERSON, PERSON, Text(words, numbered=True), time.time(), self.language)
         while True:
             try:
                 return self.dialog.handle(state, event)
@@ -58,8 +58,8 @@ class Terminal:
 
 
 def render(turn: Turn) -> str:
-    """The turn's text, with what to type for each button."""
+    """The turn's text, with its buttons numbered."""
     texts = [plain(reply.text) for reply in turn.replies if not (reply.picture or reply.locate)]
-    prompt = turn.state.prompt
-    options = [f"  {key}. {c.label}" for key, c in zip(prompt.keys, prompt.choices, strict=True)]
+    choices = enumerate(turn.state.prompt.choices, start=1)
+    options = [f"  {number}. {choice.label}" for number, choice in choices]
     return "\n\n".join([*texts, "\n".join(options)]).strip()

@@ -43,6 +43,11 @@ class Context:
         return self.settings.adviser_chat is not None
 
     @property
+    def rain_topic(self) -> str | None:
+        library = self.library
+        return next((topic for topic in library.topics if library.spec(topic).kind == "rain"), None)
+
+    @property
     def busy(self) -> bool:
         """A consultation is under way and has not reached its result."""
         return self.state.visit is not None and not self.state.prompt.final

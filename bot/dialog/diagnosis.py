@@ -132,7 +132,9 @@ def _named(context: Context, visit: Visit, named: Sequence[str], show: Show) -> 
         text = context.voice.say("advice.sources", topic=topic, key=outcome)
     else:
         signs = typical_signs(pack, outcome)
-        text = context.voice.say("diagnosis.named", topic=topic, key=outcome, signs=signs)
+        text = context.voice.say(
+            "diagnosis.named", topic=topic, key=outcome, signs=signs, others=others
+        )
     choices = [
         *_treatment(context, pack.spec, outcome),
         context.button("check", Check(outcome)),

@@ -41,7 +41,8 @@ def screen(context: Context, visit: Visit, show: Show) -> Screen:
     if show.view == "outcomes":
         choices = [Choice(voice.outcome(topic, dish), Like(dish)) for dish in dishes]
         return questions.pick(context, voice.say("food.which"), choices, show)
-    wishes = ({} if like else wanted) | dict.fromkeys(diet, "yes")
+    wishes = [_strength(context, topic, taste, wanted[taste]) for taste in wanted if not like]
+    wishes += [names[key] for key in diet]
     text = voice.say("food.dishes", topic=topic, dishes=dishes, like=like, wishes=wishes)
     choices = [
         context.button("like", Show("outcomes")),
@@ -51,6 +52,14 @@ def screen(context: Context, visit: Visit, show: Show) -> Screen:
         context.button("menu", Menu()),
     ]
     return Screen(text, grid(choices), final=True, candidates=tuple(dishes))
+
+
+def _strength(context: Context, topic: str, taste: str, value: Value) -> str:
+    """Such as "Very spicy", which means more to a farmer than a mark out of five."""
+    for band in context.library.spec(topic).features[taste].bands:
+        if value == band.span or (isinstance(value, float) and value <= band.span[1]):
+            return context.voice.text(topic, band.label)
+    return context.voice.sign(topic, taste, value)
 
 
 def _remember_diet(

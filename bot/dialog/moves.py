@@ -44,9 +44,8 @@ def perform(context: Context, action: Action) -> Screen:
 
 
 def locate(context: Context, place: Place) -> Screen:
-    library, visit = context.library, context.state.visit
+    rain, visit = context.rain_topic, context.state.visit
     context.state.place = place
-    rain = next((topic for topic in library.topics if library.spec(topic).kind == "rain"), None)
     if rain and not context.busy:
         context.begin(rain)
     elif visit and visit.topic == rain:

@@ -46,13 +46,11 @@ def question(
     tools = [context.button("back", Back()), context.button("why", Show("why", show.page))]
     if len(answers) > 1 or visit.volunteered(topic):
         tools.append(context.button("change", Show("answers")))
-    numeric = about.numeric or any(option.label.isdigit() for option in options)
     return Screen(
         text,
         (*paged(context, options, show), (dont_know,), *grid([*tools, *extras])),
         topic=topic,
         feature=feature,
-        wants="number" if numeric else "",
     )
 
 

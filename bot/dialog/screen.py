@@ -16,7 +16,7 @@ class Screen:
     rows: Rows = ()
     topic: str = ""  # the pack that typed signs belong to, when not the visit's own
     feature: str = ""  # the question asked
-    wants: Literal["", "number", "place", "note"] = ""
+    wants: Literal["", "place", "note"] = ""
     final: bool = False  # the consultation's result
     outcome: str | None = None  # the diagnosis that the result advises on
     candidates: tuple[str, ...] = ()  # outcomes, best first

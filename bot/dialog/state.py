@@ -1,7 +1,5 @@
 """All that is remembered about one farmer in one chat. Stored, so a new field needs a default."""
 
-from string import ascii_lowercase
-
 from msgspec import Struct, json, structs
 
 from bot.dialog.actions import Action, Answer, Step
@@ -63,15 +61,8 @@ class Prompt(Struct, frozen=True, omit_defaults=True):
     choices: tuple[Choice, ...] = ()
     topic: str = ""
     feature: str = ""
-    wants: str = ""  # "number", "place" or "note" when typed text is that
+    wants: str = ""  # "place" or "note" when typed text is that
     final: bool = False  # a result, which stays in the chat
-
-    @property
-    def keys(self) -> list[str]:
-        """What to type for each choice: letters where a digit would be an answer itself."""
-        if self.wants == "number":
-            return list(ascii_lowercase[: len(self.choices)])
-        return [str(number) for number in range(1, len(self.choices) + 1)]
 
 
 class State(Struct, omit_defaults=True):

@@ -1,5 +1,9 @@
 """Decides whether and what to spray, once the pest is known."""
 
+from collections.abc import Mapping
+
+from markupsafe import Markup
+
 from bot.dialog import questions
 from bot.dialog.actions import Answer, Named, Show, Treat
 from bot.dialog.context import Context
@@ -7,8 +11,10 @@ from bot.dialog.diagnosis import closing
 from bot.dialog.screen import Screen, grid
 from bot.dialog.state import Visit
 from bot.library import fitting
-from engine.adaptation import adapt, next_question
-from engine.spec import Value
+from bot.weather import Forecast
+from bot.weather.spraying import spraying
+from engine.adaptation import Plan, adapt, next_question
+from engine.spec import Spec, Value
 
 
 def treated(context: Context, visit: Visit) -> str | None:
@@ -30,8 +36,10 @@ def screen(context: Context, visit: Visit, outcome: str, show: Show) -> Screen:
         return questions.answers_so_far(context, visit, topic, show)
 
     pack = context.library.pack(topic)
-    forecast = _forecast(context, topic)
-    answers = {**forecast, **context.answers(visit, topic), **referral.answers}
+    place = context.state.place
+    forecast = context.weather.forecast(place, context.now) if place else None
+    weather = _weather(pack.spec, forecast.readings(context.now)) if forecast else {}
+    answers = {**weather, **context.answers(visit, topic), **referral.answers}
     if feature := questions.reasked(context, visit, topic) or next_question(pack, answers):
         return questions.question(context, visit, topic, feature, show)
 
@@ -41,7 +49,8 @@ def screen(context: Context, visit: Visit, outcome: str, show: Show) -> Screen:
         topic=topic,
         pest=context.voice.outcome(visit.topic, outcome),
         plan=plan,
-        forecast=bool(forecast),
+        credit=bool(weather),
+        timing=_timing(context, forecast) if _awaits_weather(pack.spec, plan) else "",
     )
     choices = [
         context.button("change", Show("answers")),
@@ -51,17 +60,24 @@ def screen(context: Context, visit: Visit, outcome: str, show: Show) -> Screen:
     return Screen(text, rows, topic=topic, final=True, outcome=outcome, candidates=(outcome,))
 
 
-def _forecast(context: Context, topic: str) -> dict[str, Value]:
-    """The answers that the weather at the farm gives, so that the farmer is not asked."""
-    place = context.state.place
-    forecast = context.weather.forecast(place, context.now) if place else None
-    readings = forecast.readings(context.now) if forecast else {}
-    spec = context.library.spec(topic)
-    return fitting(
-        spec,
-        {
-            key: readings[feature.weather]
-            for key, feature in spec.features.items()
-            if feature.weather in readings
-        },
+def _weather(spec: Spec, readings: Mapping[str, Value]) -> dict[str, Value]:
+    """The answers that the farm's forecast gives, so that the farmer is not asked."""
+    features = spec.features.items()
+    return fitting(spec, {key: readings[f.weather] for key, f in features if f.weather in readings})
+
+
+def _awaits_weather(spec: Spec, plan: Plan) -> bool:
+    """A spray is advised, or the weather is what holds it back."""
+    conditions = (key for applied in plan.rules for key in spec.rules[applied.rule].when)
+    return bool(plan.products) or any(spec.features[key].weather for key in conditions)
+
+
+def _timing(context: Context, forecast: Forecast | None) -> str:
+    """When the weather will next suit a spray."""
+    place, rain = context.state.place, context.rain_topic
+    if not (forecast and place and rain):
+        return ""
+    spray = spraying(forecast, place, context.library.spec(rain).figures, context.now)
+    return Markup(
+        context.voice.say("rain.spraying", spray=spray, clock=forecast.local(context.now))
     )

@@ -1,9 +1,8 @@
 """Answers a typed message."""
 
 import re
-import unicodedata
 
-from bot.dialog import commands, moves, reading, referral, topics
+from bot.dialog import commands, digits, moves, reading, referral, topics
 from bot.dialog.actions import Action, Back, Menu, Recall, Refer, Show, Village
 from bot.dialog.context import Context
 from bot.dialog.effects import Unanswered
@@ -34,6 +33,8 @@ def hear(context: Context, message: Text) -> Screen:
         if command := commands.COMMANDS.get(name.lower()):
             return command(context)
         return understand(context, rest if name == "ask" else words[1:])
+    elif meant := digits.meaning(context, words, message.numbered):
+        return meant if isinstance(meant, Screen) else moves.perform(context, meant)
     else:
         return understand(context, words)
     return topics.current(context)
@@ -41,8 +42,6 @@ def hear(context: Context, message: Text) -> Screen:
 
 def understand(context: Context, words: str) -> Screen:
     prompt, visit = context.state.prompt, context.state.visit
-    if (key := _ascii_digits(words).lower().rstrip(".)")) in prompt.keys:
-        return moves.perform(context, prompt.choices[prompt.keys.index(key)].action)
     if (place := Place.typed(words)) and (prompt.wants == "place" or words.count(".") == 2):
         return moves.locate(context, place)
     topic = (prompt.topic or visit.topic) if visit else None
@@ -136,7 +135,3 @@ def _first_message(context: Context, words: str) -> Screen:
         advisers=context.has_advisers,
     )
     return topics.current(context)
-
-
-def _ascii_digits(words: str) -> str:
-    return "".join(str(unicodedata.decimal(letter, letter)) for letter in words[:4]) + words[4:]

@@ -75,7 +75,7 @@ def test_an_answer_can_be_typed(farmer, typed, value):
     assert farmer.answers == {"cough": value}
 
 
-@pytest.mark.parametrize(("typed", "value"), [("40,5", 40.5), ("104F", 40), ("b", (40, 42))])
+@pytest.mark.parametrize(("typed", "value"), [("40,5", 40.5), ("104F", 40), ("2", (40, 42))])
 def test_a_number_can_be_typed(farmer, typed, value):
     farmer.begin("Goats")
     farmer.tap("Don't know", "Don't know")
@@ -83,8 +83,8 @@ def test_a_number_can_be_typed(farmer, typed, value):
     assert farmer.answers["temperature"] == pytest.approx(value)
 
 
-@pytest.mark.parametrize("typed", ["2", "400"])
-def test_an_impossible_number_is_neither_taken_nor_read_as_an_option(farmer, typed):
+@pytest.mark.parametrize("typed", ["12", "400"])
+def test_an_impossible_number_is_refused_with_its_cause(farmer, typed):
     farmer.begin("Goats")
     farmer.tap("Don't know", "Don't know")
     assert "I can take 30–45 °C" in farmer.say(typed)

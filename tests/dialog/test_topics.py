@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.messages import Location
+from bot.messages import Location, Text
 from tests.dialog.farmer import DAY, Farmer, new_dialog
 
 WORTH_SPRAYING = {
@@ -51,6 +51,15 @@ def test_the_reply_says_which_rule_forbids_a_spray(farmer, change, reason):
     assert "IRAC" not in text
 
 
+def test_a_small_count_is_never_silently_read_as_an_option_number(farmer):
+    farmer.say("brown planthopper in rice")
+    farmer.tap("Do I need to spray?", "Older, making shoots")
+    assert "Which do you mean" in farmer.send(Text("5", numbered=True))
+    assert list(farmer.buttons) == ["50 or more", "hoppers per clump: 5", "Back"]
+    farmer.tap("Back")
+    assert "do not spray now" in farmer.say("5")
+
+
 def test_yesterdays_weather_allows_no_spray_today(farmer):
     treatment(farmer, WORTH_SPRAYING)
     farmer.now += DAY
@@ -64,6 +73,7 @@ def test_the_farms_forecast_answers_the_weather_questions(weather_server, databa
     farmer.send(Location(25.5, 87.6))
     text = treatment(farmer, WORTH_SPRAYING)
     assert "wind of 15 km/h" in text
+    assert "no good time to spray in the next three days" in text
     assert "Open-Meteo" in text
 
 

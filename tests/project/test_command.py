@@ -30,7 +30,7 @@ def run(tmp_path):
 
 
 def test_chat_numbers_its_options_and_ends_with_its_input(run, tmp_path):
-    done = run("chat", typed="1\n1\n\nfirm\nb\nno\n", packs=write_goats(tmp_path), shipped_packs=0)
+    done = run("chat", typed="1\n1\n\nfirm\n2\nno\n", packs=write_goats(tmp_path), shipped_packs=0)
     assert (done.returncode, done.stderr) == (0, "")
     assert "  1. Yes\n  2. No\n  3. Don't know" in done.stdout
     assert "Most likely: Pneumonia" in done.stdout
