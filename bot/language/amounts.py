@@ -78,7 +78,13 @@ def measure(
         for quantity in quantities(clause, units):
             unit = units[quantity.unit] if quantity.unit else None
             if gauge := _gauge_for(quantity, unit, clause, gauges, message, asked):
-                taken[gauge.key].append((gauge.take(quantity, unit), quantity.typed))
+                value = gauge.take(quantity, unit)
+                following = clause[quantity.end : quantity.end + 1]
+                if gauge.key == asked and not unit and any(token.plain for token in following):
+                    value = Doubt(gauge.key, "unit", f"{quantity.typed} {following[0].typed}")
+                # A crop's age need not settle its stage.
+                if gauge.key == asked or not (gauge.options and isinstance(value, Doubt)):
+                    taken[gauge.key].append((value, quantity.typed))
     answers: dict[str, Value] = {}
     doubts = []
     for key, tries in taken.items():
@@ -121,15 +127,15 @@ def _gauge_for(
     if cued:
         return list(gauges.values())[min(cued)[-1]]
     on_screen = gauges.get(asked or "")
-    # Only one thing is measured in °C; a bare "50%" or "3 days" could be about anything.
+    if on_screen and not on_screen.options:
+        spelt_out = not is_number(clause[quantity.end - 1].text)
+        return None if counts and (spelt_out or counts.concepts) else on_screen
     alike = [gauge for gauge in gauges.values() if unit and gauge.fits(unit)]
+    if on_screen in alike:
+        return on_screen
+    # Only one thing is measured in °C, but a bare "50%" or "3 days" could be about anything.
     telling = unit and len(alike) == 1 and (unit.measure not in VAGUE or not alike[0].cues)
-    if telling and not (on_screen and on_screen.fits(unit)):
-        return alike[0]
-    if on_screen and on_screen.options and not (unit and on_screen.fits(unit)):
-        return None
-    spelt_out = not is_number(clause[quantity.end - 1].text)
-    return None if counts and (spelt_out or counts.concepts) else on_screen
+    return alike[0] if telling else None
 
 
 def _distance(quantity: Quantity, place: int) -> float:

@@ -43,7 +43,6 @@ def _unknown_keys(topic: Topic, words: PackWords) -> Iterator[tuple[str, str]]:
 
 def _listings(words: PackWords) -> Iterator[str]:
     yield words.requests
-    yield from words.plain_names.values()
     yield from (amount.cue for amount in words.amounts.values())
     for options in words.signs.values():
         yield from options.values()

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz
 
 from bot.language.scanner import Scanner, Token
-from bot.language.text import fold, is_number, is_word, split
+from bot.language.text import is_number, spelling
 
 CLOSE = 80  # percent alike
 CLEAR_LEAD = 8
 LONGEST = 200
+TELLING = ("concept", "wish", "name", "outcome")
 
 
 def choose(text: str, labels: Sequence[str], scanner: Scanner) -> int | None:
-    typed = _spelling(text) if len(text) <= LONGEST else ""
+    typed = spelling(text) if len(text) <= LONGEST else ""
     if not typed:
         return None
-    spellings = [_spelling(label) for label in labels]
+    spellings = [spelling(label) for label in labels]
     if typed in spellings:
         return spellings.index(typed)
     said = scanner.scan(text)[0]
@@ -32,29 +33,28 @@ def choose(text: str, labels: Sequence[str], scanner: Scanner) -> int | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def _spelling(text: str) -> str:
-    return " ".join(piece for piece in split(fold(text)) if is_word(piece) or is_number(piece))
-
-
 def _crux(tokens: Sequence[Token]) -> tuple[bool, list[str]]:
     denies = any(token.roles & {"not_before", "not_after"} for token in tokens)
     return denies, [token.text for token in tokens if is_number(token.text)]
 
 
-def _senses(tokens: Sequence[Token]) -> list[set[object]]:
+def _senses(tokens: Sequence[Token]) -> list[set[str]]:
     """For each word that counts, all that it may stand for."""
     return [
         {
             token.text,
-            *(each for each in token.meanings if each.sort not in ("ordinary", "hint", "outside")),
+            *(
+                f"{each.sort} {each.topic} {each.key}"
+                for each in token.meanings
+                if each.sort in TELLING
+            ),
         }
-        - {("role", "small", "")}
         for token in tokens
-        if not token.small or token.keys("wish") or "unsure" in token.roles
+        if not token.small or token.keys("wish")
     ]
 
 
-def _covers(label: list[set[object]], said: list[set[object]]) -> bool:
+def _covers(label: list[set[str]], said: list[set[str]]) -> bool:
     return all(any(sense & each for each in label) for sense in said)
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from bot.language.lexicon import Meaning
 from bot.language.scanner import Token
+from bot.language.text import is_number
 
 LONGEST_CLAUSE = 30  # tokens; keeps matching linear in text with no punctuation
 Clause = list[Token]
@@ -21,8 +22,10 @@ class Grammar:
 
     wholes: frozenset[str]
     parts: frozenset[str]
+    sites: frozenset[str]  # parts that belong to whatever was last named: "the middle is brown"
     marks: frozenset[str]
     looks: frozenset[str]
+    states: frozenset[str]
     degrees: frozenset[str]
     troubles: frozenset[str]
 
@@ -32,7 +35,7 @@ class Grammar:
 
     @cached_property
     def qualities(self) -> frozenset[str]:
-        return self.looks | self.degrees
+        return self.looks | self.states | self.degrees
 
     def is_thing(self, token: Token) -> bool:
         return not self.things.isdisjoint(token.concepts)
@@ -45,12 +48,13 @@ class Grammar:
         _drop_likenesses(tokens)
         clauses: list[Clause] = []
         waiting: frozenset[str] = frozenset()
+        subjects = self.things - self.sites
         for piece, joined in self._pieces(tokens):
             before = clauses[-1] if clauses else []
             self._attach(piece, before)
             self._negate(piece)
             waiting = self._share_parts(piece, before if joined else [], waiting)
-            runs_on = joined and not any(map(self.is_thing, piece))
+            runs_on = joined and not any(token.concepts & subjects for token in piece)
             if before and runs_on and len(before) + len(piece) <= LONGEST_CLAUSE:
                 before += piece
             else:
@@ -64,7 +68,10 @@ class Grammar:
         for index, token in enumerate(tokens):
             if "and" in token.roles and self._lists_looks(piece, tokens[index + 1 : index + 2]):
                 continue
-            breaks = token.roles & BREAKS
+            spans = any("between" in each.roles for each in piece[-3:-1]) and is_number(
+                piece[-1].text
+            )
+            breaks = token.roles & BREAKS and not spans  # "between 26 and 28"
             if piece and (breaks or len(piece) == LONGEST_CLAUSE):
                 yield piece, joined
                 piece = []
@@ -89,11 +96,19 @@ class Grammar:
                 continue
             if self.is_thing(token):
                 token.owners = [token]
-            elif groups:
-                owner = self._owner(piece, index, groups)
-                token.owners = self._heads([piece[place] for place in owner])
-            elif earlier := self._groups(before):
-                token.owners = self._heads([before[place] for place in earlier[0]])
+                continue
+            ahead = False
+            if groups:
+                places = self._owner(piece, index, groups)
+                owners, ahead = [piece[place] for place in places], places[0] > index
+            else:
+                owners = [before[place] for group in self._groups(before)[:1] for place in group]
+                owners = [owner for owner in owners if not owner.negated]
+            token.owners = self._heads(owners)
+            # In "leaves with spots are drying" it is not the spots that dry.
+            marked = any(owner.concepts & self.marks for owner in owners)
+            if marked and not ahead and token.concepts & self.states:
+                token.owners = ()
 
     def _groups(self, piece: Clause) -> list[list[int]]:
         """The places of things that belong together: "leaf tips", "spots on the leaves"."""
@@ -102,7 +117,9 @@ class Grammar:
             if self.is_thing(token):
                 between = piece[groups[-1][-1] + 1 : index] if groups else []
                 linked = any("on" in each.roles for each in between)
-                if groups and (linked or not between):
+                # In "daun tua padi" the crop only says whose leaves they are.
+                owner = token.concepts & self.wholes and all(map(self.is_look, between))
+                if groups and (linked or owner or not between):
                     groups[-1].append(index)
                 else:
                     groups.append([index])
@@ -121,7 +138,7 @@ class Grammar:
         between = piece[index + 1 : ahead[0]]
         adjoins = all(each.concepts or each.plain or each.roles & _IN_PHRASE for each in between)
         after = piece[ahead[-1] + 1 : ahead[-1] + 2]
-        terse = behind[-1] == index - 1 and any(map(self.is_look, after))  # leaf yellow stem black
+        terse = behind[-1] == index - 1 and any(map(self.is_look, after))  # leaf pale stem black
         return ahead if adjoins and not terse else behind
 
     def _heads(self, group: Clause) -> Clause:
@@ -131,18 +148,25 @@ class Grammar:
 
     def _negate(self, piece: Clause) -> None:
         for index, token in enumerate(piece):
-            if token.roles & NOT:
-                ahead = _reach(piece[index + 1 :], patience=1)
-                behind = _reach(piece[:index][::-1], patience=0)
-                if "not_before" in token.roles:
-                    # "Spots: none" and "spots are not seen" deny what came before.
-                    bare = all(each.small for each in piece[index + 1 :])
-                    scope = behind if bare else self._widened(piece, index, ahead)
-                else:
-                    verb = len(ahead) == 1 and not (self.is_thing(ahead[0]) or ahead[0].owners)
-                    scope = ahead if verb and not ahead[0].plain else behind
-                for each in scope:
-                    each.negated = True
+            if not token.roles & NOT:
+                continue
+            before, after = piece[:index][::-1], piece[index + 1 :]
+            if all(each.small for each in after):  # "spots: none", "spots are not seen"
+                scope = _reach(before, patience=0)
+            elif "not_before" in token.roles:
+                scope = self._widened(piece, index, _reach(after, patience=1))
+            else:
+                scope = self._around(_reach(before, patience=0), after)
+            for each in scope:
+                each.negated = True
+
+    def _around(self, behind: Clause, after: Clause) -> Clause:
+        """What "nahi" denies: the word before it, and the verb after it, but not who acts."""
+        verb = after[0]
+        describes_next = any(owner in after for owner in verb.owners)
+        if verb.small or not verb.concepts or self.is_thing(verb) or describes_next:
+            return behind
+        return [verb, *(token for token in behind if not token.concepts & self.wholes)]
 
     def _widened(self, piece: Clause, index: int, scope: Clause) -> Clause:
         """ "No" covers the whole of "small leaf spots or holes"."""
@@ -161,14 +185,15 @@ class Grammar:
     def _share_parts(
         self, piece: Clause, before: Clause, waiting: frozenset[str]
     ) -> frozenset[str]:
-        """Lets "spots on leaves and stems" and "leaves and stems are yellow" speak of both.
+        """Lets "spots on leaves and stems" and "leaves and stems are pale" speak of both.
 
         Returns the parts that wait for the next piece to say something about them.
         """
         parts = [token for token in piece if token.concepts & self.parts]
         if parts:
             parts[0].concepts |= waiting
-        if len(parts) != 1 or parts[0].negated or sum(not token.small for token in piece) > 1:
+        said = [token for token in piece if not token.small and not token.concepts & self.wholes]
+        if len(said) != 1 or said != parts or parts[0].negated:
             return frozenset()
         if earlier := [token for token in before if token.concepts & self.parts]:
             earlier[-1].concepts |= parts[0].concepts

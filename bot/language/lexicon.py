@@ -6,16 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeVar
 
-import Stemmer
+import Stemmer  # type: ignore[import-not-found]
 from rapidfuzz import fuzz
 
 from bot.language.text import fold, is_word, phrases, split
 from bot.language.vocabulary import PackWords, SharedWords
 from engine.errors import InputError
 
-Sort = Literal[
-    "concept", "role", "wish", "number", "unit", "outside", "name", "hint", "outcome", "ordinary"
-]
+Sort = Literal["concept", "role", "wish", "number", "unit", "outside", "name", "hint", "outcome"]
 _Key = TypeVar("_Key", bound=str)
 
 
@@ -26,7 +24,6 @@ class Meaning(NamedTuple):
 
 
 Meanings = tuple[Meaning, ...]
-ORDINARY = Meaning("ordinary")
 
 
 class Lexicon:
@@ -35,6 +32,7 @@ class Lexicon:
         self.looks_follow = shared.looks_follow
         self.script = shared.script.upper()
         self.entries: dict[str, Meanings] = {}
+        self.ordinary = frozenset(fold(" ".join(shared.ordinary.values())).split())
         try:
             self._respell = [(re.compile(old, re.MULTILINE), new) for old, new in shared.respell]
             # With no cache a stemmer holds no state between calls, so threads can share it.
@@ -43,7 +41,6 @@ class Lexicon:
             raise InputError(
                 f"words/{language}.toml: {error}. Correct its stemmer or respell."
             ) from error
-        self.add(shared.ordinary, ORDINARY)
         self._add_table("concept", shared.concepts)
         self._add_table("role", shared.grammar)
         self._add_table("wish", shared.wishes)
@@ -87,15 +84,14 @@ class Lexicon:
         words = list(self.words)
         stem_of = dict(zip(words, self.stem(words), strict=True))
         stemmed: dict[str, list[str]] = {}
-        for phrase, meanings in self.entries.items():
-            if meanings != (ORDINARY,):
-                stems = stem_of.get(phrase) or " ".join([stem_of[word] for word in phrase.split()])
-                stemmed.setdefault(stems, []).append(phrase)
+        for phrase in self.entries:
+            stems = stem_of.get(phrase) or " ".join([stem_of[word] for word in phrase.split()])
+            stemmed.setdefault(stems, []).append(phrase)
         return stemmed
 
     def inflected(self, phrase: str, stems: str) -> Meanings:
         """What the nearest phrase with the same stems means."""
-        if kin := self.stemmed.get(stems):
+        if (kin := self.stemmed.get(stems)) and phrase not in self.ordinary:
             return self.entries[max(kin, key=lambda each: fuzz.ratio(phrase, each))]
         return ()
 

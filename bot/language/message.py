@@ -33,6 +33,18 @@ class Message:
         """Whether it speaks of sickness, pests or damage."""
         return not self.concepts.isdisjoint(self.grammar.troubles)
 
+    @property
+    def describes(self) -> bool:
+        """Whether it says how a part looks or what it is like, even in words that no sign has."""
+        grammar = self.grammar
+        return any(
+            "like" in token.roles
+            or token.concepts & grammar.marks
+            or (token.negated and token.concepts)
+            or any(owner.concepts & grammar.parts for owner in token.owners)
+            for token in self.tokens
+        )
+
     @cached_property
     def wish(self) -> Wish | None:
         """What the message asks for, if that is all that it says."""
@@ -42,6 +54,8 @@ class Message:
                 wishes.append(keys[0])
             elif not token.small or "unsure" in token.roles:
                 return None
+        if {"yes", "no"} <= set(wishes):
+            return None
         # "Ok, thanks" and "hello, help" mean their last part; "no thanks" means its first.
         meant = "no" if wishes[:1] == ["no"] and wishes[-1] == "thanks" else "".join(wishes[-1:])
         return cast(Wish, meant) or None
@@ -51,9 +65,13 @@ class Message:
         """ "yes" or "no" when the message opens with one that denies nothing after it."""
         if self.wish in ("yes", "no"):
             return self.wish
+        said = [token for token in self.tokens if token.keys("wish") or not token.small]
+        if {tuple(token.keys("wish")) for token in said} == {("yes",), ("no",)}:
+            return None
         opening = list(takewhile(lambda token: not token.roles & BREAKS, self.tokens))
         for token in opening:
-            if "yes" in token.keys("wish"):
+            # "Ada" alone is yes, but "ada bercak" only says that there are spots.
+            if "yes" in token.keys("wish") and (not token.small or all(t.small for t in opening)):
                 return "yes"
             if "no" in token.keys("wish") or "not_before" in token.roles:
                 return None if any(each.negated and not each.small for each in opening) else "no"

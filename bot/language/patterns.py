@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 from bot.language.clauses import Clause, Grammar
 from bot.language.scanner import Token
-from bot.language.text import is_number
 
 MOST_TRIES = 64  # ways to fill one pattern in one clause
 
@@ -62,7 +61,11 @@ class Pattern:
 
     def _looks_belong(self, pairs: Sequence[tuple[Slot, Token]], grammar: Grammar) -> bool:
         """Whether each look is said of one of the pattern's things, if it has any."""
-        things = grammar.things & frozenset().union(*(slot.concepts for slot in self.slots))
+        as_looks = [
+            slot for slot, token in pairs if not token.concepts & slot.concepts & grammar.things
+        ]
+        wanted = (slot.concepts for slot in self.slots if slot not in as_looks)
+        things = grammar.things & frozenset().union(*wanted)
         return not things or all(
             any(owner.concepts & things for owner in token.owners)
             for slot, token in pairs
@@ -85,10 +88,19 @@ def _parse(terms: Sequence[str]) -> Pattern:
 
 
 def from_wording(clauses: Iterable[Clause]) -> list[Pattern]:
-    """The pattern that a pack's own sign or label spells out, unless it hangs on a number."""
-    tokens = [token for clause in clauses for token in clause]
-    slots = tuple(Slot(token.concepts, token.negated) for token in tokens if token.concepts)
-    return [Pattern(slots)] if slots and not any(is_number(each.text) for each in tokens) else []
+    """The pattern that a pack's own sign or label spells out, if all its words are concepts."""
+    slots: list[Slot] = []
+    either = False
+    for token in chain(*clauses):
+        if token.small or token.keys("wish"):
+            either = either or "or" in token.roles
+        elif not token.concepts:
+            return []
+        else:
+            earlier = slots.pop().concepts if either and slots else frozenset()
+            slots.append(Slot(token.concepts | earlier, token.negated))
+            either = False
+    return [Pattern(tuple(slots))] if slots else []
 
 
 def matches(

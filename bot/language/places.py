@@ -1,4 +1,4 @@
-"""Finds the name of a place: the words that the vocabulary does not know."""
+"""Finds the name of a place, chiefly as the words that the vocabulary does not know."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -7,38 +7,37 @@ from bot.language.scanner import Token
 from bot.language.text import is_word
 
 MOST_WORDS = 4
+SURE_SLIP = 7  # a longer word that is one slip from a known one is that word
 
 
 def place_in(tokens: Sequence[Token], topic: str) -> str:
-    """ "In Karnal" and "Karnal में" name a place; so does the one strange word of a short message."""
-    styled = any(token.typed.islower() for token in tokens)
+    """A name is marked, as in "in Karnal" and "Karnal में", or stands out, as in "rain Karnal"."""
     marked, loose = [], []
-    start = 0
-    for is_name, group in groupby(tokens, lambda token: _could_name(token, topic, styled)):
+    end = 0
+    for could_name, group in groupby(tokens, lambda token: _could_name(token, topic)):
         run = list(group)
-        before, after = tokens[max(start - 1, 0) : start], tokens[start + len(run) :][:1]
-        start += len(run)
-        if not is_name or len(run) > MOST_WORDS:
+        start, end = end, end + len(run)
+        strange = [token for token in run if _strange(token)]
+        if not could_name or len(run) > MOST_WORDS:
             continue
-        name = " ".join(token.typed for token in run)
-        if any("place_before" in token.roles for token in before) or any(
-            "place_after" in token.roles for token in after
-        ):
-            marked.append(name)
-        elif len(tokens) <= MOST_WORDS + len(run) or (before and name.istitle()):
-            loose.append(name)
-    return next(iter(marked + loose), "")
+        after_marker = start > 0 and "place_before" in tokens[start - 1].roles
+        before_marker = end < len(tokens) and "place_after" in tokens[end].roles
+        if after_marker and (strange or run[0].typed.istitle()):
+            marked.append(run[: run.index(strange[-1]) + 1] if strange else run)
+        elif before_marker and strange:
+            marked.append(run[run.index(strange[0]) :])
+        elif strange and (len(tokens) <= MOST_WORDS or (start and strange[0].typed.istitle())):
+            loose.append(strange)
+    return " ".join(token.typed for token in next(iter(marked + loose), []))
 
 
-def _could_name(token: Token, topic: str, styled: bool) -> bool:
-    if not is_word(token.text) or token.roles:
+def _could_name(token: Token, topic: str) -> bool:
+    if not is_word(token.text) or "time" in token.concepts or (token.roles and not token.mended):
         return False
-    if any(meaning.topic == topic or meaning.sort == "wish" for meaning in token.meanings):
-        return False
-    if styled and token.typed.istitle() and "time" not in token.concepts and not token.concepts:
-        return True
-    # A name is often one slip or one ending away from a word that we know.
-    guessed = token.mended or (
-        token.inflected and token.lexicon is not None and token.lexicon.language != "en"
-    )
-    return not token.meanings or (guessed and "time" not in token.concepts)
+    return not (token.speaks_of(topic) or token.keys("wish"))
+
+
+def _strange(token: Token) -> bool:
+    """Many names are one slip or one ending away from a word that we know."""
+    guessed = token.mended or (token.inflected and token.typed.istitle())
+    return not token.meanings or (guessed and len(token.typed) < SURE_SLIP)

@@ -39,7 +39,7 @@ def quantities(clause: Clause, units: Mapping[str, Unit]) -> Iterator[Quantity]:
         spans = [(value, value) for value in values]
         share = not is_number(clause[end - 1].text) and unit is None and values == [0.5]
         others, after = _number(clause, end + 1)
-        if after > end + 1 and (link := clause[end].roles & {"to", "or", "out_of"}):
+        if after > end + 1 and (link := clause[end].roles & {"to", "and", "or", "out_of"}):
             share = "out_of" in link
             pairs = [(min(pair), max(pair)) for pair in product(values, others)]
             spans = [(low / high,) * 2 for low, high in pairs if high] if share else pairs
@@ -47,7 +47,8 @@ def quantities(clause: Clause, units: Mapping[str, Unit]) -> Iterator[Quantity]:
             unit = last_unit or unit
         else:
             spans = _bounded(spans, [*clause[max(start - 1, 0) : start], *clause[end : end + 1]])
-        typed = " ".join(token.typed for token in clause[start:end]).replace(" - ", "-")
+        typed = " ".join(token.typed for token in clause[start:end]).replace("- ", "-")
+        typed = typed.replace(" -", "-")
         yield Quantity(tuple(spans), unit or next(iter(loose), None), share, start, end, typed)
         start = end
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from bot.language.lexicon import Sort
 from bot.language.message import Message
 from bot.language.scanner import Token
 from bot.language.topic import Findings, Topic
@@ -28,8 +29,12 @@ class Claim:
 
     @cached_property
     def named(self) -> bool:
-        """By name ("paddy"), or by a request that only it can meet ("can I spray today")."""
-        return bool(self._tokens("name")) or self.topic.is_requested(self.message)
+        return bool(self._tokens("name")) or self.requested
+
+    @cached_property
+    def requested(self) -> bool:
+        """By a question that only it can answer: "can I spray today"."""
+        return self.topic.is_requested(self.message)
 
     @cached_property
     def hinted(self) -> bool:
@@ -49,21 +54,26 @@ class Claim:
         return bool(self.findings.outcomes), self.findings.symptoms
 
     @property
-    def ailing(self) -> bool:
-        return any(self.evidence) or self.message.troubled
+    def told(self) -> int:
+        findings = self.findings
+        return len(findings.answers) + len(findings.doubts) + bool(findings.outcomes)
+
+    @property
+    def answered(self) -> bool:
+        doubted = [doubt.feature for doubt in self.findings.doubts]
+        return self.asked in self.findings.answers or self.asked in doubted
 
     def strays(self, sort: str) -> list[Token]:
         """The out-of-scope words that this topic has no use for."""
         return [
             token
             for token in self.message.having("outside", sort)
-            if not any(meaning.topic == self.topic.key for meaning in token.meanings)
+            if not token.speaks_of(self.topic.key)
             and (sort == "problems" or token not in self.findings.used)
         ]
 
-    def _tokens(self, sort: str) -> list[Token]:
-        wanted = (sort, "", self.topic.key)
-        return [token for token in self.message.tokens if wanted in token.meanings]
+    def _tokens(self, sort: Sort) -> list[Token]:
+        return self.message.having(sort, topic=self.topic.key)
 
 
 class Route(NamedTuple):
@@ -77,88 +87,91 @@ OUTSIDE = Route(outside=True)
 
 def first_route(claims: Sequence[Claim], message: Message) -> Route:
     """For a message that opens a conversation."""
-    crops = [claim for claim in claims if claim.diagnoses and claim.mentioned]
-    crop = max(
-        crops, key=lambda claim: (claim.named + sum(claim.evidence), claim.named), default=None
-    )
-    quick = _quick(claims, message, crop)
+    crops = [claim for claim in claims if claim.diagnoses]
+    crop = max((claim for claim in crops if claim.mentioned), key=_strength, default=None)
+    quick = [claim for claim in claims if not claim.diagnoses and _outbids(claim, crop)]
     if quick:
-        return Route(quick)
-    if crop:
-        return _for_crop(crop)
-    if message.having("outside", "species"):
-        return OUTSIDE
-    likely = [claim for claim in claims if claim.diagnoses]
-    offers = [claim for claim in likely if claim.findings.outcomes]
-    if not offers and not _outside_words(message, "subjects", "problems"):
-        offers = [claim for claim in likely if claim.findings.symptoms]
-        if not offers and message.troubled:
-            offers = likely
-    offers.sort(key=lambda claim: claim.evidence, reverse=True)
-    if not offers and _outside_words(message, "subjects", "problems", "chores"):
-        return OUTSIDE
-    return Route(offers=tuple(claim.topic.key for claim in offers))
+        return Route(max(quick, key=lambda claim: (claim.named, claim.evidence)))
+    return _for_crop(crop) if crop else _for_no_crop(crops, message)
 
 
 def next_route(current: Claim, claims: Sequence[Claim], message: Message) -> Route:
     """For a message that arrives during a consultation: it stays unless it clearly leaves."""
-    findings = current.findings
-    answered = current.asked in (*findings.answers, *(doubt.feature for doubt in findings.doubts))
     family = current.topic.key.partition("/")[0]
-    if any(claim.named for claim in claims if claim.topic.key == family) and (
-        findings.answers or findings.outcomes
-    ):
+    if current.told and any(claim.named for claim in claims if claim.topic.key == family):
         return Route(current)
     fresh = first_route(claims, message)
-    if (rival := fresh.claim) and rival.topic.key != family:
-        told = len(findings.answers)
-        if rival.diagnoses:
-            heard = sum(rival.evidence) + message.troubled
-            leaves = heard >= told and (rival.named or heard > 0) and (not answered or heard > 0)
-            leaves = leaves and (rival.named or not answered or rival.findings.symptoms > told)
-        else:
-            leaves = not answered and (rival.named or (not told and bool(rival.findings.answers)))
-        return fresh if leaves else Route(current)
-    elsewhere = current.strays("species") and (not answered or message.troubled)
-    if fresh.outside and (elsewhere or not (answered or findings.answers or findings.outcomes)):
-        return OUTSIDE
-    return Route(current)
+    if fresh.claim and fresh.claim.topic.key != family:
+        return fresh if _takes_over(fresh.claim, current) else Route(current)
+    # "Leaf spot on tomato" is about tomato, but "wheat" may answer "what grew here before?".
+    elsewhere = current.strays("species") and (message.troubled or not current.answered)
+    return OUTSIDE if fresh.outside and (elsewhere or not current.told) else Route(current)
 
 
-def _quick(claims: Sequence[Claim], message: Message, crop: Claim | None) -> Claim | None:
-    """The weather or food topic, unless the message is about something sick or for sale."""
-    if crop and any(crop.evidence) and (message.troubled or crop.findings.outcomes):
-        return None
-    wanted = [
-        claim
-        for claim in claims
-        if not claim.diagnoses
-        and claim.mentioned
-        and not claim.strays("subjects")
-        and (claim.named or not (claim.strays("chores") or claim.strays("problems")))
-        and not (message.troubled and (not claim.named or message.having("outside", "species")))
-        and (claim.named or not crop or (any(claim.evidence) and not any(crop.evidence)))
-    ]
-    return max(wanted, key=lambda claim: (claim.named, claim.evidence), default=None)
+def _strength(claim: Claim) -> tuple[int, int]:
+    """With the signs equal, "fish in my paddy" is about what comes first."""
+    tokens = enumerate(claim.message.tokens)
+    places = (place for place, token in tokens if token.speaks_of(claim.topic.key))
+    return sum(claim.evidence), -next(places, 0)
+
+
+def _outbids(quick: Claim, crop: Claim | None) -> bool:
+    """Whether it is about weather or food, rather than about something sick or for sale."""
+    message = quick.message
+    if not quick.mentioned or quick.strays("subjects"):
+        return False
+    if crop and crop.findings.outcomes:
+        return False
+    if crop and crop.findings.symptoms:
+        return not message.troubled and quick.requested
+    if quick.named:
+        return not (message.troubled and (message.having("outside", "species") or crop))
+    if message.troubled or quick.strays("chores") or quick.strays("problems"):
+        return False
+    return not crop or any(quick.evidence)
 
 
 def _for_crop(claim: Claim) -> Route:
     findings, message = claim.findings, claim.message
-    if findings.outcomes:
+    # One sign may be part of a pest's name or of a question about seed; two are a description.
+    if findings.outcomes or findings.symptoms > 1:
         return Route(claim)
-    # One sign may be part of a pest's name or a question about prices; more are a description.
-    if findings.symptoms < 2 and claim.strays("problems"):
+    if claim.strays("problems"):
         return OUTSIDE
-    if not (findings.symptoms and message.troubled) and findings.symptoms < 2:
-        if claim.strays("subjects"):
+    if claim.strays("subjects") and not (findings.symptoms and message.troubled):
+        return OUTSIDE
+    if findings.symptoms or message.troubled:
+        return Route(claim)
+    if claim.strays("chores") or claim.strays("species"):
+        return OUTSIDE
+    # "Help with my rice" needs no second thought; "dhaincha in paddy" may be about anything.
+    rest = [token for token in message.tokens if not token.speaks_of(claim.topic.key)]
+    more = any(token.plain or token.concepts & message.grammar.parts for token in rest)
+    return Route(offers=(claim.topic.key,)) if more and not message.describes else Route(claim)
+
+
+def _for_no_crop(crops: Sequence[Claim], message: Message) -> Route:
+    if message.having("outside", "species"):
+        return OUTSIDE
+    offers = [claim for claim in crops if claim.findings.outcomes]
+    if not offers:
+        if message.having("outside", "subjects") or message.having("outside", "problems"):
             return OUTSIDE
-    if claim.ailing:
-        return Route(claim)
-    if claim.strays("chores"):
+        offers = [claim for claim in crops if claim.findings.symptoms]
+    if not offers and message.troubled:
+        offers = list(crops)
+    if not offers and message.having("outside", "chores"):
         return OUTSIDE
-    unexplained = [token for token in message.tokens if token.plain and token not in findings.used]
-    return Route(offers=(claim.topic.key,)) if unexplained else Route(claim)
+    offers.sort(key=lambda claim: claim.evidence, reverse=True)
+    return Route(offers=tuple(claim.topic.key for claim in offers))
 
 
-def _outside_words(message: Message, *sorts: str) -> bool:
-    return any(message.having("outside", sort) for sort in sorts)
+def _takes_over(rival: Claim, current: Claim) -> bool:
+    """ "Wet weather" and "there are fish in the field" are answers, not changes of subject."""
+    if not rival.diagnoses:
+        clear = rival.requested or (not current.told and (rival.named or any(rival.evidence)))
+        return clear and not current.answered
+    heard = sum(rival.evidence) + rival.message.troubled
+    if current.answered:
+        return heard > current.told if not rival.named else heard >= current.told
+    return heard >= current.told and (rival.named or heard > 0)

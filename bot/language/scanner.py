@@ -10,6 +10,7 @@ from bot.language.text import fold, is_number, is_word, split
 PACK_LANGUAGE = "en"
 LONGEST_PHRASE = 5
 ENOUGH_TO_TELL = 2
+SMALL = (Meaning("role", "small"),)
 PUNCTUATION = {
     **dict.fromkeys(".!?;\n।॥|()", (Meaning("role", "but"),)),
     **dict.fromkeys(",&+", (Meaning("role", "and"),)),
@@ -39,17 +40,20 @@ class Token:
     def keys(self, sort: Sort, topic: str = "") -> list[str]:
         return [each.key for each in self.meanings if each.sort == sort and each.topic == topic]
 
+    def speaks_of(self, topic: str) -> bool:
+        return any(meaning.topic == topic for meaning in self.meanings)
+
     @property
     def small(self) -> bool:
         """Whether it only holds the sentence together."""
         if self.meanings:
-            return bool(self.roles) and not self.concepts
+            return "small" in self.roles or (bool(self.roles) and not self.concepts)
         return not is_word(self.text) and not is_number(self.text)
 
     @property
     def plain(self) -> bool:
         """Whether it is a word that means nothing to us."""
-        return is_word(self.text) and all(each.sort == "ordinary" for each in self.meanings)
+        return is_word(self.text) and not self.meanings
 
 
 class Scanner:
@@ -62,7 +66,8 @@ class Scanner:
         typed = split(text)
         pieces = [_word(piece) for piece in typed]
         votes = self._votes(pieces)
-        ranked = sorted(self._lexicons, key=lambda each: -votes[each])
+        # "Padi" alone is the Indonesian for rice rather than a Hindi helping verb.
+        ranked = sorted(self._lexicons, key=lambda each: (-votes[each], _small_words(each, pieces)))
         # Every language borrows from English; a third one's word forms would only mislead.
         spoken = [
             lexicon
@@ -82,7 +87,8 @@ class Scanner:
         votes = {lexicon: 100 * lexicon.writes(phrases) for lexicon in self._lexicons}
         for phrase in filter(is_word, phrases):
             knowers = [lexicon for lexicon in self._lexicons if phrase in lexicon.entries]
-            if len(knowers) == 1:
+            shared = any(phrase in each.ordinary for each in self._lexicons if each not in knowers)
+            if len(knowers) == 1 and not shared:
                 sorts = {meaning.sort for meaning in knowers[0].entries[phrase]}
                 votes[knowers[0]] += 2 if "role" in sorts or " " in phrase else 1
         return votes
@@ -101,7 +107,8 @@ class Scanner:
         # English words turn up in every language's messages, but not the other way round.
         english = self._lexicons[0]
         best = max(votes, key=lambda each: votes[each] * (1 if each is english else 2))
-        return best.language if votes[best] >= ENOUGH_TO_TELL else None
+        backed = votes[best] and sum(token.lexicon is best for token in said) > ENOUGH_TO_TELL
+        return best.language if backed or votes[best] >= ENOUGH_TO_TELL else None
 
     def _tokens(
         self,
@@ -132,18 +139,33 @@ def _longest_phrase(
         return start + 1, None, PUNCTUATION[texts[start]], False
     for end in range(min(start + LONGEST_PHRASE, len(texts)), start, -1):
         phrase = " ".join(texts[start:end])
+        if phrase in ranked[0].ordinary and phrase not in ranked[0].entries:
+            break  # "sad" in an English message is not the Hindi for rotten
         for lexicon in ranked:
             if meanings := lexicon.entries.get(phrase):
-                return end, lexicon, meanings, False
+                return end, lexicon, _with_topics(lexicon, phrase, meanings), False
         for lexicon, stemmed in stems.items():
             if meanings := lexicon.inflected(phrase, " ".join(stemmed[start:end])):
-                return end, lexicon, meanings, True
+                return end, lexicon, _with_topics(lexicon, phrase, meanings), True
     return start + 1, None, (), False
+
+
+def _with_topics(lexicon: Lexicon, phrase: str, meanings: Meanings) -> Meanings:
+    """Lets "baby fish" still speak of fish. A name of its own, such as "fried rice", does not."""
+    if " " not in phrase or any(meaning.sort != "concept" for meaning in meanings):
+        return meanings
+    inner = (meaning for word in phrase.split() for meaning in lexicon.entries.get(word, ()))
+    return (*meanings, *(meaning for meaning in inner if meaning.sort in ("name", "hint")))
 
 
 def _word(piece: str) -> str:
     """A number's comma would end a phrase in a list, so the lists write "2.4-D"."""
     return piece.replace(",", ".") if is_number(piece) else fold(piece) or piece
+
+
+def _small_words(lexicon: Lexicon, pieces: Sequence[str]) -> int:
+    known = (lexicon.entries.get(piece) for piece in pieces)
+    return 0 if lexicon.language == PACK_LANGUAGE else sum(each == SMALL for each in known)
 
 
 def _travels(token: Token) -> bool:

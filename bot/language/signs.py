@@ -35,27 +35,20 @@ def find(
 
 
 def strongest(findings: Iterable[Finding]) -> list[Finding]:
-    """One for each value that no fuller match outweighs, the most telling first.
-
-    "Yellow-orange" outweighs "yellow", and "no red spots but white spots" still has spots.
-    """
+    """One for each value that no fuller match outweighs, the most telling first."""
     best: dict[Value, Finding] = {}
-    for finding in sorted(findings, key=_rank):
+    for finding in sorted(findings, key=lambda each: (each.denial, -len(each.tokens))):
         best.setdefault(finding.value, finding)
-    ranked = list(best.values())
-    return [each for each in ranked if not any(_outweighs(other, each) for other in ranked)]
+    # "Yellow-orange" outweighs "yellow".
+    spans = [set(finding.tokens) for finding in best.values()]
+    full = [each for each in best.values() if not any(span > set(each.tokens) for span in spans)]
+    # "No red spots but white spots" has spots, but "spots, no spots" contradicts itself.
+    first = full[0]
+    return [each for each in full if each.denial == first.denial or _contradicts(each, first)]
 
 
-def _rank(finding: Finding) -> tuple[bool, int]:
-    return finding.denial, -len(finding.tokens)
-
-
-def _outweighs(one: Finding, other: Finding) -> bool:
-    if set(one.tokens) >= set(other.tokens) and one is not other:
-        return len(one.tokens) > len(other.tokens) or (other.denial and not one.denial)
-    if one.denial or not other.denial:
-        return False
-    return _concepts(one) != _concepts(other)
+def _contradicts(one: Finding, other: Finding) -> bool:
+    return _concepts(one) == _concepts(other) and set(one.tokens) != set(other.tokens)
 
 
 def _concepts(finding: Finding) -> frozenset[str]:

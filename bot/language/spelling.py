@@ -8,10 +8,10 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from bot.language.lexicon import ORDINARY, Lexicon
+from bot.language.lexicon import Lexicon
 from bot.language.text import is_word
 
-SHORTEST_MENDED = 4
+SHORTEST_MENDED = 3
 TWO_SLIPS_FROM = 8
 LONGEST_WORD = 30
 
@@ -29,39 +29,47 @@ class Speller:
 
     def mend(self, pieces: Sequence[str], spoken: Sequence[Lexicon]) -> list[Word]:
         """The pieces as known words where possible. `spoken` holds the likeliest language first."""
-        strange = {piece for piece in pieces if is_word(piece) and piece not in self._known}
+        unknown = {piece for piece in pieces if is_word(piece) and piece not in self._known}
         for lexicon in spoken:
-            if strange:
-                stems = zip(list(strange), lexicon.stem(strange), strict=True)
-                strange -= {word for word, stem in stems if stem in lexicon.stems}
-        return list(self._mended(pieces, strange, spoken))
+            if words := list(unknown - lexicon.ordinary):
+                stems = zip(words, lexicon.stem(words), strict=True)
+                unknown -= {word for word, stem in stems if stem in lexicon.stems}
+        return list(self._mended(pieces, unknown, spoken))
 
     def _mended(
-        self, pieces: Sequence[str], strange: set[str], spoken: Sequence[Lexicon]
+        self, pieces: Sequence[str], unknown: set[str], spoken: Sequence[Lexicon]
     ) -> Iterator[Word]:
+        strange = {word for word in unknown if not any(word in each.ordinary for each in spoken)}
         guesses = {word: self._guess(word, spoken) for word in strange}
         position = 0
         while position < len(pieces):
             piece, pair = pieces[position], pieces[position : position + 2]
-            if not strange.isdisjoint(pair) and (joined := self._join(pair, spoken)):
-                yield Word(joined, position, mended=True)
+            if not unknown.isdisjoint(pair) and (joined := self._join(pair, strange, spoken)):
+                first, *rest = joined.split()
+                yield Word(first, position, mended=True)
                 position += 1
+                yield from (Word(word, position, mended=True) for word in rest)
             elif guess := guesses.get(piece):
                 yield from (Word(word, position, mended=True) for word in guess.split())
             else:
                 yield Word(piece, position)
             position += 1
 
-    def _join(self, pair: Sequence[str], spoken: Sequence[Lexicon]) -> str:
+    def _join(self, pair: Sequence[str], strange: set[str], spoken: Sequence[Lexicon]) -> str:
+        """Mends "catter pillar", and "steam borer", whose every word is a real one."""
         joined = "".join(pair)
-        if len(pair) < 2 or not all(map(is_word, pair)):
+        if len(pair) < 2 or not all(map(is_word, pair)) or len(joined) > LONGEST_WORD:
             return ""
-        if joined in self._known:
+        if joined in self._known and not strange.isdisjoint(pair):
             return joined
         if len(joined) < TWO_SLIPS_FROM or min(map(len, pair)) < 3:
             return ""
-        nearest = self._nearest(joined, 1, spoken)
-        return "" if " " in nearest else nearest
+        nearest = self._nearest(joined, 1 if len(joined) <= 10 else 2, spoken)
+        meanings = (each for lexicon in spoken for each in lexicon.entries.get(nearest, ()))
+        if any(meaning.sort == "outcome" for meaning in meanings):
+            return nearest
+        whole = " " not in nearest and OSA.distance(joined, nearest) == 1
+        return nearest if whole and not strange.isdisjoint(pair) else ""
 
     def _guess(self, word: str, spoken: Sequence[Lexicon]) -> str:
         if not SHORTEST_MENDED <= len(word) <= LONGEST_WORD:
@@ -79,8 +87,10 @@ class Speller:
             word, spellings.keys(), scorer=OSA.distance, score_cutoff=slips, limit=None
         )
         ranked = [
-            (distance, rank, -_likeness(word, spelling), _is_ordinary(lexicon, phrase), phrase)
+            (distance, _weight(lexicon, phrase), rank, -_likeness(word, spelling), phrase)
             for spelling, distance, _ in close
+            # The shortest words are too like each other, unless a letter was dropped.
+            if len(word) > SHORTEST_MENDED or len(spelling) > len(word)
             for phrase in [spellings[spelling]]
             for rank, lexicon in enumerate(spoken)
             if phrase in lexicon.words or phrase in lexicon.entries
@@ -101,15 +111,17 @@ class Speller:
                 if " " in phrase and len(phrase) > 6:
                     by_initial[phrase[0]][phrase.replace(" ", "")] = phrase
         for word in self._known:
-            if len(word) >= SHORTEST_MENDED - 1:
+            if len(word) >= SHORTEST_MENDED:
                 by_initial[word[0]][word] = word
         return by_initial
+
+
+def _weight(lexicon: Lexicon, phrase: str) -> int:
+    """Between equally close words, a farmer most likely meant a topic, then a sign."""
+    sorts = {meaning.sort for meaning in lexicon.entries.get(phrase, ())}
+    return 0 if sorts & {"name", "hint"} else 1 if "concept" in sorts else 2
 
 
 def _likeness(typed: str, known: str) -> float:
     """Swapped and dropped letters are likelier slips than wrong ones."""
     return fuzz.ratio(sorted(typed), sorted(known))
-
-
-def _is_ordinary(lexicon: Lexicon, phrase: str) -> bool:
-    return lexicon.entries.get(phrase) == (ORDINARY,)

@@ -38,6 +38,11 @@ def phrases(listing: str) -> list[str]:
     return [phrase for entry in pieces.split(",") if (phrase := entry.strip())]
 
 
+def spelling(text: str) -> str:
+    """Its words and numbers alone, to compare it with a label."""
+    return " ".join(piece for piece in split(fold(text)) if is_word(piece) or is_number(piece))
+
+
 def is_number(piece: str) -> bool:
     return piece[-1:].isdecimal() and (piece[0].isdecimal() or piece[0] == ".")
 

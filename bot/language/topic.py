@@ -1,8 +1,10 @@
 """Reads a message as one topic would: its signs, numbers and named outcomes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 
 from bot.language import signs
 from bot.language.amounts import Gauge, measure
@@ -12,6 +14,7 @@ from bot.language.patterns import Pattern, from_wording, matches, parse
 from bot.language.reading import Doubt
 from bot.language.scanner import Scanner, Token
 from bot.language.signs import Choice, Finding
+from bot.language.text import phrases, spelling
 from bot.language.vocabulary import Amount, PackWords, Unit
 from engine.spec import Feature, Spec, Value
 
@@ -36,6 +39,8 @@ class Topic:
 
     def read(self, message: Message, asked: str | None = None) -> Findings:
         features = self.spec.features
+        if asked and (quoted := self._quoted(message, asked)):
+            return Findings({asked: quoted}, used=set(message.tokens))
         found = signs.find(self._signs, features, message)
         if asked:
             found = self._with_reply(found, message, asked)
@@ -65,6 +70,14 @@ class Topic:
 
     def is_requested(self, message: Message) -> bool:
         return any(matches(self._requests, message.clauses, self.grammar))
+
+    def _quoted(self, message: Message, asked: str) -> str | None:
+        """The option whose label or sign is the whole message."""
+        typed = spelling(" ".join(token.typed for token in message.tokens))
+        for key, option in self.spec.features[asked].options.items():
+            if typed and typed in (spelling(option.label), spelling(option.sign)):
+                return key
+        return None
 
     def _with_reply(
         self, found: dict[str, list[Finding]], message: Message, asked: str
@@ -97,25 +110,24 @@ class Topic:
         """What "yes", "no" or "not sure" answers."""
         feature = self.spec.features[asked]
         if message.verdict and not (message.unsure and message.verdict == "no"):
-            fitting = [
+            fitting: list[Value] = [
                 key
                 for key, option in feature.options.items()
                 if self._message(option.label or key).verdict == message.verdict
             ]
-            if not fitting and message.verdict == "no" and self._none(asked):
-                return {asked: self._none(asked)[0]}
-            if len(fitting) == 1:
-                return {asked: fitting[0]}
+            values = {*fitting} or (self._none(asked) if message.verdict == "no" else set())
+            if len(values) == 1:
+                return {asked: values.pop()}
         return {asked: None} if message.unsure else {}
 
-    def _none(self, asked: str) -> list[Value]:
-        """The answer that denies what the question asks about."""
+    def _none(self, asked: str) -> set[Value]:
+        """The answers that deny what the question asks about."""
         things = self._subjects(asked)
-        return [
+        return {
             value
             for pattern, (key, value) in self._signs.items()
             if key == asked and all(s.denied and s.concepts & things for s in pattern.slots)
-        ]
+        }
 
     def _named(self, message: Message) -> tuple[str, ...]:
         named = [token.keys("outcome", self.key) for token in message.tokens if not token.negated]
@@ -124,35 +136,41 @@ class Topic:
         exact = {each[0] for each in named if len(each) == 1}
         vague = {key for each in named if len(each) > 1 and exact & set(each) for key in each}
         keys = [key for key in keys if key in exact or key not in vague]
-        keys = keys or list(self._plainly_named(message))
+        keys = keys or self._plainly_named(message)
         return tuple(key for key in dict.fromkeys(keys) if key in self.spec.outcomes)
 
-    def _plainly_named(self, message: Message) -> Iterator[str]:
-        """ "Brown spot" names a disease only in a message that describes nothing else."""
-        described = self.grammar.things | self.grammar.looks
-        for pattern, match in matches(self._plain_names, message.clauses, self.grammar):
-            rest = [token for token in message.tokens if token not in match.tokens]
-            more = any(
-                token.concepts & described
-                and not token.keys("name", self.key)
-                and not token.keys("hint", self.key)
-                for token in rest
-            )
-            if match.holds and not more and not any(token.inflected for token in match.tokens):
-                yield self._plain_names[pattern]
+    def _plainly_named(self, message: Message) -> list[str]:
+        """What "brown spot" names, unless the message describes: "it has a brown spot, round"."""
+        tokens, described = message.tokens, self.grammar.parts | self.grammar.qualities
+        for length, start in product((3, 2, 1), range(len(tokens))):
+            name = tokens[start : start + length]
+            if outcomes := self._plain_names.get(" ".join(token.text for token in name)):
+                rest = [token for token in tokens if token not in name]
+                describes = any(
+                    token.concepts & described or "with" in token.roles for token in rest
+                )
+                return [] if describes or any(token.negated for token in name) else outcomes
+        return []
 
     def _message(self, wording: str) -> Message:
         return Message.of(self.scanner.scan_pack_text(wording), self.grammar)
 
     def _subjects(self, asked: str) -> frozenset[str]:
-        return self._message(self.spec.features[asked].question).concepts & self.grammar.things
+        """What a question is about, so that its answer need not repeat it."""
+        feature = self.spec.features[asked]
+        concepts = self._message(feature.question).concepts
+        if feature.kind == "yes-no":
+            return concepts & self.grammar.things
+        return concepts - self.grammar.qualities
 
     def _labels(self, asked: str) -> dict[Pattern, Choice]:
-        if any(asked in words.signs for words in self.words):
-            return {}
+        """The labels of the options that no pattern covers."""
+        covered = {value for key, value in self._signs.values() if key == asked}
+        worded = any(asked in words.signs for words in self.words)
         return {
             pattern: (asked, key)
             for key, option in self.spec.features[asked].options.items()
+            if not (worded and key in covered)
             for pattern in from_wording(self._message(option.label).clauses)
         }
 
@@ -195,13 +213,13 @@ class Topic:
         return Gauge(key, feature, unit, from_wording(self._message(feature.label).clauses), {})
 
     @cached_property
-    def _plain_names(self) -> dict[Pattern, str]:
-        return {
-            pattern: outcome
-            for words in self.words
-            for outcome, listing in words.plain_names.items()
-            for pattern in parse(listing)
-        }
+    def _plain_names(self) -> dict[str, list[str]]:
+        names = defaultdict(list)
+        for words in self.words:
+            for outcome, listing in words.plain_names.items():
+                for name in phrases(listing):
+                    names[name].append(outcome)
+        return dict(names)
 
     @cached_property
     def _requests(self) -> list[Pattern]:

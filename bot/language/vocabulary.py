@@ -5,6 +5,7 @@ from typing import Literal, TypeVar
 
 import msgspec
 import rtoml
+from msgspec import Struct
 
 from bot.language.reading import Wish
 from engine.errors import InputError
@@ -27,12 +28,13 @@ Role = Literal[
     "place_before",
     "place_after",
     "to",
+    "between",
     "over",
     "under",
     "out_of",
 ]
 Outside = Literal["species", "subjects", "chores", "problems"]
-Kind = Literal["wholes", "parts", "marks", "looks", "degrees", "troubles"]
+Kind = Literal["wholes", "parts", "sites", "marks", "looks", "states", "degrees", "troubles"]
 
 
 class Unit(Section, frozen=True):
@@ -44,7 +46,7 @@ class Unit(Section, frozen=True):
     apart: bool = False  # may stand away from its number: "20 hoppers per hill"
 
 
-class Amount(Section, frozen=True):
+class Amount(Struct, frozen=True, forbid_unknown_fields=True):
     """How a typed number answers a feature."""
 
     cue: Listing = ""  # patterns that show a number to be about it, when it was not asked
@@ -52,7 +54,7 @@ class Amount(Section, frozen=True):
     options: dict[str, Span] = {}  # for a feature that is not a number
 
 
-class Words(Section, frozen=True):
+class Words(Struct, frozen=True, forbid_unknown_fields=True):
     """What the shared files and the packs' files have in common."""
 
     concepts: dict[str, Listing] = {}
@@ -64,7 +66,7 @@ class SharedWords(Words, frozen=True):
     script: str = ""  # a script whose letters alone show the language
     looks_follow: bool = False  # "spot brown", not "brown spot"
     respell: tuple[tuple[str, str], ...] = ()  # regular expressions that even out spellings
-    ordinary: Listing = ""
+    ordinary: dict[str, str] = {}  # everyday words, with spaces between, under any headings
     grammar: dict[Role, Listing] = {}
     wishes: dict[Wish, Listing] = {}
     numbers: dict[str, Listing] = {}
