@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from math import isnan
 
 import numpy as np
 
 from engine.answers import understood
+from engine.cases import encode
 from engine.errors import InputError
 from engine.grounds import Grounds
 from engine.pack import Pack
@@ -15,7 +17,7 @@ from engine.result import Candidate, Result
 from engine.spec import Lookalikes, Value
 from engine.standing import Standing
 
-IMPATIENCE = 0.004  # bits: each question asked raises the gain that the next must promise
+IMPATIENCE = 0.003  # bits: each question asked raises the gain that the next must promise
 TELLS_LOOKALIKES_APART = 0.15  # bits
 UNFAMILIAR_YET_SURE = 0.1
 CALIBRATED_FROM = (30, 5)  # observed cases in the pack, and of an outcome
@@ -47,7 +49,7 @@ class Consultation:
         for outcome in self.doubted:
             if outcome not in pack.spec.outcomes:
                 raise InputError(f"{pack.spec.name} has no outcome {outcome!r} to doubt.")
-        self._belief = pack.believing(self.answers)
+        self.belief = pack.believing(self.answers)
 
     def answer(self, feature: str, value: Value) -> "Consultation":
         """A second answer to the same question replaces the first."""
@@ -56,7 +58,7 @@ class Consultation:
             return Consultation(pack, self.answers | latest, self.doubted, self.volunteered)
         following = Consultation(pack, None, self.doubted, self.volunteered)
         following.answers = self.answers | latest
-        following._belief = pack.believing(latest, self._belief)
+        following.belief = pack.believing(latest, self.belief)
         return following
 
     def question(self) -> Question | None:
@@ -98,13 +100,13 @@ class Consultation:
             calibrated=self._is_calibrated(),
             lookalikes=self._lookalikes(standing),
             advised=self._ruling is not None,
-            grounds=Grounds(pack, self.answers, self._belief),
+            grounds=Grounds(pack, self.answers, self.belief),
         )
 
     @cached_property
     def _evidence(self) -> Standing:
         """What guides the questions. A precedent must not cut them short: it may not apply."""
-        standing = Standing(self._belief.shares, self._belief.unfamiliar)
+        standing = Standing(self.belief.shares, self.belief.unfamiliar)
         if not self.doubted:
             return standing
         return standing.doubting([self.pack.outcomes.index(key) for key in self.doubted])
@@ -115,25 +117,27 @@ class Consultation:
 
     @cached_property
     def _precedents(self) -> Comparison | None:
-        return self.pack.precedents and self.pack.precedents.compared(self.answers)
+        precedents = self.pack.precedents
+        return None if precedents is None else precedents.compared(self.answers)
 
     @cached_property
     def _ruling(self) -> int | None:
         pack = self.pack
-        ruling = self._precedents and self._precedents.ruling(
-            self._belief.shares, lambda row: pack.believing(pack.case(row).answers).shares
+        if self._precedents is None:
+            return None
+        ruling = self._precedents.ruling(
+            self.belief.shares, lambda row: pack.believing(pack.case(row).answers).shares
         )
         return None if ruling is None or pack.outcomes[ruling] in self.doubted else ruling
 
     @property
     def _informed(self) -> bool:
-        return self._belief is not self.pack.prior and any(
-            answer is not None for answer in self.answers.values()
-        )
+        features = self.pack.spec.features
+        return not all(isnan(encode(features[key], value)) for key, value in self.answers.items())
 
     def _best_question(self, least: float) -> Question | None:
         feature = self.pack.agenda.best(
-            self.answers, lambda some: self._belief.gains_among(some, *self._evidence), least
+            self.answers, lambda some: self.belief.gains_among(some, *self._evidence), least
         )
         return None if feature is None else Question(feature)
 

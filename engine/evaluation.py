@@ -1,8 +1,7 @@
 """Measures a pack: its cases play farmers, each consulting a pack that has not seen it."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
@@ -10,7 +9,9 @@ from numpy.typing import NDArray
 
 from engine.cases import CaseBase, encode
 from engine.consultation import Consultation
+from engine.errors import InputError
 from engine.pack import Pack
+from engine.scores import Dialog, Evaluation, Score
 from engine.spec import Spec, Value
 
 WRONG = 0.1  # of a noisy farmer's answers
@@ -18,78 +19,34 @@ DONT_KNOW = 0.1
 FOLDS = 10
 MOST_FARMERS = 2000
 MOST_LEFT_OUT = 25  # outcomes, each of which costs a pack
-CONFIDENCE_BINS = 5
 
 Rows = NDArray[np.intp]
 
 
-@dataclass(frozen=True)
-class Dialog:
-    truth: str
-    leaders: tuple[str, ...]  # the best outcome before any answer, and after each
-    confidence: float
-    sure: bool
-
-    @property
-    def right(self) -> bool:
-        return self.leaders[-1] == self.truth
-
-    @property
-    def questions(self) -> int:
-        return len(self.leaders) - 1
-
-
-@dataclass(frozen=True)
-class Bin:
-    confidence: float
-    right: float
-    dialogs: int
-
-
-@dataclass(frozen=True)
-class Confusion:
-    truth: str
-    named: str
-    dialogs: int
-
-
-@dataclass(frozen=True)
-class Score:
-    dialogs: int
-    right: float
-    questions: float
-    longest: int
-    sure: float
-    right_when_sure: float | None
-    confidence: float
-    calibration_error: float  # the mean gap between confidence and being right, over the bins
-    calibration: tuple[Bin, ...]
-    right_after: tuple[float, ...]  # with at most 0, 1, 2, … questions
-    confused: tuple[Confusion, ...]  # commonest first
-
-    @classmethod
-    def of(cls, dialogs: Sequence[Dialog]) -> "Score":
-        sure = [dialog.right for dialog in dialogs if dialog.sure]
-        longest = max(dialog.questions for dialog in dialogs)
-        bins = _calibration(dialogs)
-        mistakes = Counter((each.truth, each.leaders[-1]) for each in dialogs if not each.right)
-        return cls(
-            dialogs=len(dialogs),
-            right=fmean(dialog.right for dialog in dialogs),
-            questions=fmean(dialog.questions for dialog in dialogs),
-            longest=longest,
-            sure=len(sure) / len(dialogs),
-            right_when_sure=fmean(sure) if sure else None,
-            confidence=fmean(dialog.confidence for dialog in dialogs),
-            calibration_error=sum(abs(b.confidence - b.right) * b.dialogs for b in bins)
-            / len(dialogs),
-            calibration=bins,
-            right_after=tuple(
-                fmean(each.leaders[: asked + 1][-1] == each.truth for each in dialogs)
-                for asked in range(longest + 1)
-            ),
-            confused=tuple(Confusion(*pair, count) for pair, count in mistakes.most_common(10)),
-        )
+def evaluate(
+    pack: Pack, seed: int = 0, progress: Callable[[int, int], None] = lambda done, total: None
+) -> Evaluation:
+    if len(pack.cases) < 2:
+        raise InputError(f"{pack.spec.name} has too few cases to hold any out: add some.")
+    trial = Trial(pack, seed)
+    total = 2 * len(trial.rows) + sum(map(len, trial.strangers))
+    clean, noisy, misnamed = [], [], []
+    for pair in trial.dialogs():
+        clean.append(pair[0])
+        noisy.append(pair[1])
+        progress(2 * len(clean), total)
+    for dialog in trial.strangers_dialogs():
+        misnamed.append(dialog.sure)
+        progress(2 * len(clean) + len(misnamed), total)
+    return Evaluation(
+        pack=pack.spec.name,
+        cases=len(pack.cases),
+        folds=min(FOLDS, len(clean)),
+        observed=trial.observed,
+        clean=Score.of(clean),
+        noisy=Score.of(noisy),
+        missing_misnamed=fmean(misnamed) if misnamed else None,
+    )
 
 
 def consult(pack: Pack, answers: Mapping[str, Value], truth: str) -> Dialog:
@@ -104,17 +61,25 @@ def consult(pack: Pack, answers: Mapping[str, Value], truth: str) -> Dialog:
 
 
 class Trial:
-    """A sample of a pack's cases as farmers: once as recorded (clean), and once noisy."""
+    """A sample of a pack's cases as farmers: once as recorded (clean), and once noisy.
+
+    Where most cases were observed, only those play farmers, and the trial measures accuracy.
+    Otherwise it can only measure whether the cases agree with each other.
+    """
 
     def __init__(self, pack: Pack, seed: int = 0, most_farmers: int = MOST_FARMERS) -> None:
         self.pack = pack
         chance = np.random.default_rng(seed)
-        self.rows = chance.permutation(len(pack.cases))[:most_farmers]
+        observed = np.flatnonzero(pack.cases.having("observed"))
+        self.observed = len(observed) >= len(pack.cases) / 2
+        self.rows = chance.permutation(observed if self.observed else len(pack.cases))[
+            :most_farmers
+        ]
         self.rows = self.rows[pack.cases.outcomes[self.rows].argsort(kind="stable")]
         self.clean = Pack(pack.spec, _as_seen(pack, self.rows))
         self.noisy = Pack(pack.spec, _misreported(pack.spec, self.clean.cases, chance))
         present = chance.permutation(np.unique(self.clean.cases.outcomes))
-        left_out = present[:MOST_LEFT_OUT] if len(present) > 2 else []
+        left_out = present[: MOST_LEFT_OUT if len(present) > 2 else 0]
         self.strangers = [np.flatnonzero(self.clean.cases.outcomes == each) for each in left_out]
 
     def folds(self) -> Iterator[tuple[Pack, Rows]]:
@@ -173,10 +138,3 @@ def _misreported(spec: Spec, cases: CaseBase, chance: np.random.Generator) -> Ca
     kept = values == cases.values
     spans = {at: np.where(kept[at], ends, values[at]) for at, ends in cases.spans.items()}
     return replace(cases, values=values, spans=spans)
-
-
-def _calibration(dialogs: Sequence[Dialog]) -> tuple[Bin, ...]:
-    """Bins of equal size, since most dialogs end near the threshold."""
-    ranked = np.array(sorted(((d.confidence, d.right) for d in dialogs), key=lambda pair: pair[0]))
-    parts = np.array_split(ranked, min(CONFIDENCE_BINS, len(dialogs)))
-    return tuple(Bin(float(p[:, 0].mean()), float(p[:, 1].mean()), len(p)) for p in parts)

@@ -133,7 +133,7 @@ class Reasoning(Section, frozen=True):
     threshold: Share = 0.9
     most_questions: Annotated[int, Meta(ge=1)] = 12
     mistakes: Annotated[float, Meta(ge=0.001, le=0.4)] = 0.1  # the share of answers that are wrong
-    something_else: Annotated[float, Meta(ge=0, le=0.9)] = 0.1  # of problems, those the pack lacks
+    something_else: Annotated[float, Meta(ge=0, le=0.9)] = 0.15  # of problems, those the pack lacks
     order: tuple[str, ...] = ()  # ask these, in this order, instead of choosing
     filters: tuple[str, ...] = ()  # a case must match these before it is compared
     neighbours: Annotated[int, Meta(ge=1)] = 5

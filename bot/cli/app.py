@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli import ask, cases, chat, links, pack, report, serve, station, translate
+from bot.cli import ask, cases, chat, evaluate, links, pack, report, serve, station, translate
 
 app = typer.Typer(
     help="A Telegram consultant for small farmers.",
@@ -10,7 +10,14 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (chat.chat, serve.serve, ask.ask, report.report, translate.translate):
+for command in (
+    chat.chat,
+    serve.serve,
+    ask.ask,
+    evaluate.evaluate,
+    report.report,
+    translate.translate,
+):
     app.command()(command)
 
 stations = typer.Typer(help="Use a local weather station's past days.", no_args_is_help=True)

@@ -18,7 +18,7 @@ from engine.evidence.tuning import Tuning, tune
 from engine.spec import Spec
 
 LITERATURE_OWN = 0.3  # the details of a written case are partly its author's invention
-STRANGENESS = 0.5  # how much of an unknown problem differs from the known one that it resembles
+STRANGENESS = 0.25  # how much of an unknown problem differs from the known one that it resembles
 CACHED_ENTRIES = 4_000_000
 
 
@@ -119,9 +119,13 @@ class Model:
     def weights(self) -> Floats:
         """Each place's chance before any answer."""
         unknown = self.spec.reasoning.something_else
-        weights = self.cases.weights[self.rows]
-        weights *= (1 - unknown) / (weights.sum() or 1)
-        return np.append(np.full(self.strangers, unknown / self.strangers, np.float32), weights)
+        known = self.cases.weights[self.rows] * (1 - unknown) / (self._masses.sum() or 1)
+        strange = self._masses[: self.strangers] + 1e-9
+        return np.concatenate([unknown * strange / strange.sum(), known], dtype=np.float32)
+
+    @cached_property
+    def _masses(self) -> NDArray[np.floating]:
+        return np.bincount(self.cases.outcomes, self.cases.weights, len(self.tally))
 
     @cached_property
     def importance(self) -> NDArray[np.float64]:
@@ -131,10 +135,9 @@ class Model:
     @cached_property
     def chances(self) -> list[Chances]:
         """One a feature."""
-        outcomes, count = self.cases.outcomes, len(self.tally)
         # Weights say how common a case is. How much is known of an outcome depends on its rows.
-        mass = np.bincount(outcomes, self.cases.weights, count)
-        rows_a_weight = np.bincount(outcomes, minlength=count) / np.maximum(mass, 1e-30)
+        rows = np.bincount(self.cases.outcomes, minlength=len(self.tally))
+        rows_a_weight = rows / np.maximum(self._masses, 1e-30)
         usual, background = self.grid.profiles(self.tally * np.float32(rows_a_weight[:, None]))
         usual = self.grid.reported(usual)
         chances = []

@@ -15,8 +15,6 @@ from engine.evidence.panel import Panel
 from engine.evidence.ruler import Floats, Places
 from engine.spec import Spec
 
-WARINESS = 2.0  # in choosing a question, "something else" counts this many times its chance
-
 
 def weigh(spec: Spec, cases: CaseBase) -> "Evidence":
     return Evidence.before_answers(Model.of(spec, cases))
@@ -70,7 +68,7 @@ class Evidence(Belief):
     def gains_among(
         self, features: Sequence[int], shares: NDArray[np.float64], unfamiliar: float
     ) -> NDArray[np.float64]:
-        chances = np.concatenate(([WARINESS * unfamiliar], (1 - unfamiliar) * shares))
+        chances = np.concatenate(([unfamiliar], (1 - unfamiliar) * shares))
         gains = self.panel.gains(self.scores, chances, self.skipped) * self.model.importance
         return gains.take(features)
 
