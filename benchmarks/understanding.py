@@ -77,6 +77,15 @@ def reading_times(terminal: Terminal, samples: list[Sample]) -> list[float]:
     return times
 
 
+def report_growth(terminal: Terminal, samples: list[Sample]) -> None:
+    text = " ".join(sample.text for sample in samples)
+    for length in (1_000, 4_000, 16_000):
+        sample = Sample("", 0, text[-length:], None, [])
+        print(
+            f"{len(sample.text):6} characters: {min(reading_times(terminal, [sample] * 3)):.0f} ms"
+        )
+
+
 def report(terminal: Terminal, samples: list[Sample], show_misses: bool) -> None:
     groups: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
     for sample in samples:
@@ -107,6 +116,7 @@ def main(
         for half, remainder in halves.items():
             print(half)
             report(terminal, [each for each in samples if each.line % 2 == remainder], misses)
+        report_growth(terminal, samples)
 
 
 if __name__ == "__main__":

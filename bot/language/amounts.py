@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import isinf
 
-from bot.language.clauses import Clause
+from bot.language.grammar import Clause
 from bot.language.message import Message
 from bot.language.patterns import Pattern, matches
 from bot.language.quantities import INFINITY, Quantity, quantities
 from bot.language.reading import Cause, Doubt
+from bot.language.scanner import Token
 from bot.language.text import is_number
 from bot.language.vocabulary import Unit
 from engine.spec import Feature, Span, Value
@@ -28,13 +29,17 @@ class Gauge:
     cues: Sequence[Pattern]
     options: Mapping[str, Span]
 
+    @property
+    def in_percent(self) -> bool:
+        return self.unit is not None and self.unit.measure == PERCENT
+
     def fits(self, unit: Unit | None) -> bool:
         return unit is None or (self.unit is not None and self.unit.measure == unit.measure)
 
     def take(self, quantity: Quantity, unit: Unit | None) -> Value | Doubt:
         if not self.fits(unit):
             return self._doubt("unit", quantity)
-        if quantity.share and not (self.unit and self.unit.measure == PERCENT):
+        if quantity.share and not self.in_percent:
             return self._doubt("ambiguous", quantity)
         least, most = self.feature.possible or (-INFINITY, INFINITY)
         spans = [self._converted(span, unit, quantity.share) for span in quantity.spans]
@@ -112,24 +117,21 @@ def _gauge_for(
     message: Message,
     asked: str | None,
 ) -> Gauge | None:
+    """The feature named nearest to the number, else the one asked, else the one with its unit."""
     following = clause[quantity.end : quantity.end + 1]
-    counts = None if unit or not following or following[0].small else following[0]
-    cued = [
-        (distance, gauge.key != asked, order)
-        for order, gauge in enumerate(gauges.values())
+    counted = None if unit or not following or following[0].small else following[0]
+    named = {
+        gauge.key: distance
+        for gauge in gauges.values()
         if gauge.fits(unit) and (unit or not gauge.options)
-        for _, match in matches(gauge.cues, [clause], message.grammar)
-        for places in [[clause.index(token) for token in match.tokens]]
-        for distance in [min(_distance(quantity, place) for place in places)]
-        # "Hoppers in 2 fields" counts fields.
-        if not counts or counts in match.tokens or places[-1] == quantity.start - 1
-    ]
-    if cued:
-        return list(gauges.values())[min(cued)[-1]]
+        if (distance := _cue_distance(gauge, quantity, counted, clause, message)) is not None
+    }
+    if named:
+        return gauges[min(named, key=lambda key: (named[key], key != asked))]
     on_screen = gauges.get(asked or "")
     if on_screen and not on_screen.options:
         spelt_out = not is_number(clause[quantity.end - 1].text)
-        return None if counts and (spelt_out or counts.concepts) else on_screen
+        return None if counted and (spelt_out or counted.concepts) else on_screen
     alike = [gauge for gauge in gauges.values() if unit and gauge.fits(unit)]
     if on_screen in alike:
         return on_screen
@@ -138,6 +140,16 @@ def _gauge_for(
     return alike[0] if telling else None
 
 
-def _distance(quantity: Quantity, place: int) -> float:
-    """In "heat 30 wind 5", a cue before its number wins the tie."""
-    return quantity.start - place if place < quantity.start else place - quantity.end + 1.5
+def _cue_distance(
+    gauge: Gauge, quantity: Quantity, counted: Token | None, clause: Clause, message: Message
+) -> float | None:
+    distances: list[float] = []
+    for _, match in matches(gauge.cues, [clause], message.grammar):
+        places = [clause.index(token) for token in match.tokens]
+        # "Hoppers in 2 fields" counts fields, and two fields are no percentage of one.
+        counts_it = counted in match.tokens and not gauge.in_percent
+        if not counted or counts_it or quantity.start - 1 in places:
+            # In "heat 30 wind 5", the cue before a number wins the tie.
+            distances += [quantity.start - place for place in places if place < quantity.start]
+            distances += [place - quantity.end + 1.5 for place in places if place >= quantity.end]
+    return min(distances, default=None)

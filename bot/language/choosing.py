@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
+from bot.language.negation import NOT
 from bot.language.scanner import Scanner, Token
 from bot.language.text import is_number, spelling
 
@@ -34,7 +35,7 @@ def choose(text: str, labels: Sequence[str], scanner: Scanner) -> int | None:
 
 
 def _crux(tokens: Sequence[Token]) -> tuple[bool, list[str]]:
-    denies = any(token.roles & {"not_before", "not_after"} for token in tokens)
+    denies = any(token.roles & NOT for token in tokens)
     return denies, [token.text for token in tokens if is_number(token.text)]
 
 
@@ -59,6 +60,6 @@ def _covers(label: list[set[str]], said: list[set[str]]) -> bool:
 
 
 def _known_apart(said: Sequence[Token], label: Sequence[Token]) -> bool:
-    """ "Black" is a word in its own right, not a slip for "Back"."""
+    """A word that we know, such as "black", is no slip for "Back"."""
     known = [token for token in said if token.meanings and not token.mended]
     return not _covers(_senses(label), _senses(known))

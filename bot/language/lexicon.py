@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeVar
 import Stemmer  # type: ignore[import-not-found]
 from rapidfuzz import fuzz
 
-from bot.language.text import fold, is_word, phrases, split
+from bot.language.text import fold, is_word, phrases, spelling, split
 from bot.language.vocabulary import PackWords, SharedWords
 from engine.errors import InputError
 
@@ -24,6 +24,7 @@ class Meaning(NamedTuple):
 
 
 Meanings = tuple[Meaning, ...]
+SPECIES = Meaning("outside", "species")
 
 
 class Lexicon:
@@ -67,8 +68,19 @@ class Lexicon:
             if not any(meaning.sort in ("concept", "role", "wish") for meaning in known):
                 self.entries[word] = (*known, Meaning("concept", stem))
                 self.stemmed.setdefault(stem, []).append(word)
-        for stale in ("words", "stems"):
-            vars(self).pop(stale, None)
+        self._forget("words", "stems")
+
+    def add_name(self, name: str, topic: str) -> None:
+        """A pack called "Goat health" takes over "goat" and "goats" from the other species."""
+        meaning, words = Meaning("name", topic=topic), spelling(name).split()
+        kin = [phrase for stem in self.stem(words) for phrase in self.stemmed.get(stem, ())]
+        species = [phrase for phrase in kin if SPECIES in self.entries[phrase]]
+        self.add(", ".join([" ".join(words), *species]), meaning)
+        self._forget("words", "stems", "stemmed")
+
+    def _forget(self, *cached: str) -> None:
+        for name in cached:
+            vars(self).pop(name, None)
 
     def _add_table(self, sort: Sort, table: Mapping[_Key, str], topic: str = "") -> None:
         for key, listing in table.items():
@@ -100,7 +112,8 @@ class Lexicon:
         return frozenset(" ".join(self.stemmed).split())
 
     def stem(self, words: Iterable[str]) -> list[str]:
-        lines = "\n".join(words)
+        if not (lines := "\n".join(words)):
+            return []
         for pattern, replacement in self._respell:
             lines = pattern.sub(replacement, lines)
         evened = lines.split("\n")

@@ -5,7 +5,8 @@ from functools import cached_property
 from itertools import takewhile
 from typing import cast
 
-from bot.language.clauses import BREAKS, Clause, Grammar
+from bot.language.clauses import BREAKS, clauses_of
+from bot.language.grammar import Clause, Grammar
 from bot.language.lexicon import Sort
 from bot.language.reading import Wish
 from bot.language.scanner import Token
@@ -19,7 +20,7 @@ class Message:
 
     @classmethod
     def of(cls, tokens: list[Token], grammar: Grammar) -> "Message":
-        return cls(tokens, grammar.clauses(tokens), grammar)
+        return cls(tokens, clauses_of(tokens, grammar), grammar)
 
     def having(self, sort: Sort, key: str = "", topic: str = "") -> list[Token]:
         return [token for token in self.tokens if (sort, key, topic) in token.meanings]
@@ -62,7 +63,7 @@ class Message:
 
     @cached_property
     def verdict(self) -> str | None:
-        """ "yes" or "no" when the message opens with one that denies nothing after it."""
+        """Yes or no, when the message opens with one that denies nothing after it."""
         if self.wish in ("yes", "no"):
             return self.wish
         said = [token for token in self.tokens if token.keys("wish") or not token.small]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice, product
 from typing import NamedTuple
 
-from bot.language.clauses import Clause, Grammar
+from bot.language.grammar import Clause, Grammar
 from bot.language.scanner import Token
 
 MOST_TRIES = 64  # ways to fill one pattern in one clause

@@ -1,9 +1,9 @@
 """Finds the name of a place, chiefly as the words that the vocabulary does not know."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
-from bot.language.scanner import Token
+from bot.language.scanner import PACK_LANGUAGE, Token
 from bot.language.text import is_word
 
 MOST_WORDS = 4
@@ -17,21 +17,36 @@ def place_in(tokens: Sequence[Token], topic: str) -> str:
     for could_name, group in groupby(tokens, lambda token: _could_name(token, topic)):
         run = list(group)
         start, end = end, end + len(run)
-        strange = [token for token in run if _strange(token)]
         if not could_name or len(run) > MOST_WORDS:
             continue
-        after_marker = start > 0 and "place_before" in tokens[start - 1].roles
-        before_marker = end < len(tokens) and "place_after" in tokens[end].roles
-        if after_marker and (strange or run[0].typed.istitle()):
-            marked.append(run[: run.index(strange[-1]) + 1] if strange else run)
-        elif before_marker and strange:
-            marked.append(run[run.index(strange[0]) :])
-        elif strange and (len(tokens) <= MOST_WORDS or (start and strange[0].typed.istitle())):
-            loose.append(strange)
-    return " ".join(token.typed for token in next(iter(marked + loose), []))
+        odd = [place for place, token in enumerate(run) if _strange(token) or token.typed.istitle()]
+        if odd and start > 0 and "place_before" in tokens[start - 1].roles:
+            marked.append(run[: odd[-1] + 1])
+        elif odd and end < len(tokens) and "place_after" in tokens[end].roles:
+            marked.append(run[odd[0] :])
+        elif start and run[0].typed.istitle() and _strange(run[0]):
+            loose.append(run[: odd[-1] + 1])
+        elif len(tokens) <= MOST_WORDS:
+            loose.append([token for token in run if _strange(token) and not _plain_slip(token)])
+    town = next(filter(None, marked + loose), [])
+    return ", ".join(map(_typed, filter(None, (town, town and _region(tokens, town[-1], topic)))))
+
+
+def _region(tokens: Sequence[Token], town: Token, topic: str) -> list[Token]:
+    """What follows the comma in "Rampur, Himachal Pradesh"."""
+    rest = tokens[tokens.index(town) + 1 :][: MOST_WORDS + 1]
+    region = list(takewhile(lambda token: _could_name(token, topic), rest[1:]))
+    return region if rest and rest[0].text == "," and any(map(_strange, region)) else []
+
+
+def _typed(tokens: Sequence[Token]) -> str:
+    return " ".join(token.typed for token in tokens if token.typed)
 
 
 def _could_name(token: Token, topic: str) -> bool:
+    guessed = token.mended or token.inflected
+    if guessed and token.typed.istitle() and not _plain_slip(token) and not token.speaks_of(topic):
+        return True
     if not is_word(token.text) or "time" in token.concepts or (token.roles and not token.mended):
         return False
     return not (token.speaks_of(topic) or token.keys("wish"))
@@ -39,5 +54,9 @@ def _could_name(token: Token, topic: str) -> bool:
 
 def _strange(token: Token) -> bool:
     """Many names are one slip or one ending away from a word that we know."""
-    guessed = token.mended or (token.inflected and token.typed.istitle())
-    return not token.meanings or (guessed and len(token.typed) < SURE_SLIP)
+    foreign = token.lexicon is not None and token.lexicon.language != PACK_LANGUAGE
+    return not token.meanings or token.mended or (token.inflected and foreign)
+
+
+def _plain_slip(token: Token) -> bool:
+    return token.mended and len(token.typed) >= SURE_SLIP

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 from unicodedata import decimal
 
-from bot.language.clauses import Clause
+from bot.language.grammar import Clause
 from bot.language.scanner import Token
 from bot.language.text import is_number
 from bot.language.vocabulary import Unit

@@ -1,23 +1,26 @@
 """The way in: builds the vocabulary of a set of packs, and reads messages with it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import get_args
 
+from bot.folders import SHIPPED
 from bot.language import checking
 from bot.language.choosing import choose
-from bot.language.clauses import Grammar
+from bot.language.grammar import Grammar
 from bot.language.lexicon import Lexicon, Meaning
 from bot.language.message import Message
 from bot.language.places import place_in
 from bot.language.reading import Reading
 from bot.language.routing import Claim, Route, first_route, next_route
 from bot.language.scanner import PACK_LANGUAGE, Scanner
+from bot.language.text import spelling
 from bot.language.topic import Topic, unworded
-from bot.language.vocabulary import Kind, PackWords, Words, pack_words, shared_words
+from bot.language.vocabulary import Kind, PackWords, SharedWords, Words, pack_words, shared_words
 from engine.spec import Spec
 
-SHARED_WORDS = Path(__file__).parents[2] / "packs" / "words"
+SHARED_WORDS = SHIPPED / "words"
 
 
 class Reader:
@@ -26,20 +29,10 @@ class Reader:
     ) -> None:
         shared = shared_words(shared_folder)
         own = {topic: pack_words(folder) for topic, (_, folder) in specs.items()}
-        self._lexicons = {language: Lexicon(language, words) for language, words in shared.items()}
-        english = self._lexicons[PACK_LANGUAGE]
-        for topic, (spec, _) in specs.items():
-            for language in own[topic].keys() & shared.keys():
-                self._lexicons[language].add_pack(topic, own[topic][language])
-            _add_names(english, topic, spec, list(own[topic].values()))
-        wording = [
-            text for topic, (spec, _) in specs.items() for text in _wording(spec, own[topic])
-        ]
-        if wording:
-            english.learn(" ".join(wording))
+        self._lexicons = _lexicons(shared, own, {topic: spec for topic, (spec, _) in specs.items()})
         everyones = [*shared.values(), *(words for each in own.values() for words in each.values())]
         self._grammar = Grammar(**{kind: _of_kind(kind, everyones) for kind in get_args(Kind)})
-        self._scanner = Scanner(list(self._lexicons.values()))
+        self._scanner = Scanner(self._lexicons)
         units = {key: unit for words in shared.values() for key, unit in words.conversions.items()}
         self._topics = {
             topic: Topic(topic, spec, [*own[topic].values()], self._scanner, self._grammar, units)
@@ -70,7 +63,7 @@ class Reader:
 
     def faults(self, topic: str) -> list[str]:
         """What a topic's words refer to that does not exist. Reading passes over such entries."""
-        return list(checking.faults(self._topics[topic], self._lexicons.values()))
+        return list(checking.faults(self._topics[topic], self._lexicons))
 
     def _route(self, message: Message, current: Topic | None, asked: str | None) -> Route:
         claims = [Claim(topic, message) for key, topic in self._topics.items() if "/" not in key]
@@ -80,15 +73,35 @@ class Reader:
         return Route() if message.wish else first_route(claims, message)
 
 
+def _lexicons(
+    shared: Mapping[str, SharedWords],
+    own: Mapping[str, Mapping[str, PackWords]],
+    specs: Mapping[str, Spec],
+) -> list[Lexicon]:
+    languages = sorted({PACK_LANGUAGE, *shared, *chain(*own.values())})
+    lexicons = {each: Lexicon(each, shared.get(each, SharedWords())) for each in languages}
+    for topic, translations in own.items():
+        for language, words in translations.items():
+            lexicons[language].add_pack(topic, words)
+    english = lexicons[PACK_LANGUAGE]
+    for topic, spec in specs.items():
+        _add_names(english, topic, spec, [*own[topic].values()])
+    english.learn(" ".join(text for key in specs for text in _wording(specs[key], own[key])))
+    return list(lexicons.values())
+
+
 def _add_names(lexicon: Lexicon, topic: str, spec: Spec, words: Sequence[PackWords]) -> None:
     """Adds the pack's own names for whatever its words leave out."""
     if "/" not in topic and not any(each.names for each in words):
-        lexicon.add(f"{topic}, {spec.name}", Meaning("name", topic=topic))
+        for name in (topic, spec.name):
+            lexicon.add_name(name, topic)
     if spec.kind in ("diagnosis", "food"):
         worded = {key for each in words for key in (*each.outcomes, *each.plain_names)}
         for key, outcome in spec.outcomes.items():
             if key not in worded:
-                lexicon.add(outcome.name.replace(",", "."), Meaning("outcome", key, topic))
+                lexicon.add(
+                    spelling(outcome.name).replace(",", "."), Meaning("outcome", key, topic)
+                )
 
 
 def _wording(spec: Spec, words: Mapping[str, PackWords]) -> Iterator[str]:

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from bot.language.findings import Findings, findings_of
 from bot.language.lexicon import Sort
 from bot.language.message import Message
+from bot.language.patterns import matches
 from bot.language.scanner import Token
-from bot.language.topic import Findings, Topic
+from bot.language.topic import Topic
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +23,7 @@ class Claim:
 
     @cached_property
     def findings(self) -> Findings:
-        return self.topic.read(self.message, self.asked)
+        return findings_of(self.topic, self.message, self.asked)
 
     @property
     def diagnoses(self) -> bool:
@@ -34,7 +36,7 @@ class Claim:
     @cached_property
     def requested(self) -> bool:
         """By a question that only it can answer: "can I spray today"."""
-        return self.topic.is_requested(self.message)
+        return any(matches(self.topic.requests, self.message.clauses, self.message.grammar))
 
     @cached_property
     def hinted(self) -> bool:
@@ -50,8 +52,13 @@ class Claim:
         return self.named or (self.hinted and not self.strays("species"))
 
     @property
+    def symptoms(self) -> int:
+        """How many of its answers tell of something wrong."""
+        return len(self.findings.answers.keys() - self.topic.background)
+
+    @property
     def evidence(self) -> tuple[bool, int]:
-        return bool(self.findings.outcomes), self.findings.symptoms
+        return bool(self.findings.outcomes), self.symptoms
 
     @property
     def told(self) -> int:
@@ -118,11 +125,12 @@ def _strength(claim: Claim) -> tuple[int, int]:
 def _outbids(quick: Claim, crop: Claim | None) -> bool:
     """Whether it is about weather or food, rather than about something sick or for sale."""
     message = quick.message
-    if not quick.mentioned or quick.strays("subjects"):
+    # A place's name may be one slip from a subject, or the same as a pest's.
+    if not quick.mentioned or any(not token.mended for token in quick.strays("subjects")):
         return False
-    if crop and crop.findings.outcomes:
+    if crop and crop.findings.outcomes and (crop.named or not quick.named):
         return False
-    if crop and crop.findings.symptoms:
+    if crop and crop.symptoms:
         return not message.troubled and quick.requested
     if quick.named:
         return not (message.troubled and (message.having("outside", "species") or crop))
@@ -134,13 +142,13 @@ def _outbids(quick: Claim, crop: Claim | None) -> bool:
 def _for_crop(claim: Claim) -> Route:
     findings, message = claim.findings, claim.message
     # One sign may be part of a pest's name or of a question about seed; two are a description.
-    if findings.outcomes or findings.symptoms > 1:
+    if findings.outcomes or claim.symptoms > 1:
         return Route(claim)
     if claim.strays("problems"):
         return OUTSIDE
-    if claim.strays("subjects") and not (findings.symptoms and message.troubled):
+    if claim.strays("subjects") and not (claim.symptoms and message.troubled):
         return OUTSIDE
-    if findings.symptoms or message.troubled:
+    if claim.symptoms or message.troubled:
         return Route(claim)
     if claim.strays("chores") or claim.strays("species"):
         return OUTSIDE
@@ -157,7 +165,7 @@ def _for_no_crop(crops: Sequence[Claim], message: Message) -> Route:
     if not offers:
         if message.having("outside", "subjects") or message.having("outside", "problems"):
             return OUTSIDE
-        offers = [claim for claim in crops if claim.findings.symptoms]
+        offers = [claim for claim in crops if claim.symptoms]
     if not offers and message.troubled:
         offers = list(crops)
     if not offers and message.having("outside", "chores"):
@@ -167,7 +175,7 @@ def _for_no_crop(crops: Sequence[Claim], message: Message) -> Route:
 
 
 def _takes_over(rival: Claim, current: Claim) -> bool:
-    """ "Wet weather" and "there are fish in the field" are answers, not changes of subject."""
+    """Answers such as "wet weather" and "there are fish in the field" change no subject."""
     if not rival.diagnoses:
         clear = rival.requested or (not current.told and (rival.named or any(rival.evidence)))
         return clear and not current.answered

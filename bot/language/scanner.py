@@ -123,7 +123,9 @@ class Scanner:
         while start < len(words):
             end, lexicon, meanings, inflected = _longest_phrase(texts, start, ranked, stems)
             span = words[start:end]
-            as_typed = " ".join(typed[span[0].position : span[-1].position + 1])
+            # Of two words that were typed as one, the first token keeps what was typed.
+            first = words[start - 1].last + 1 if start else 0
+            as_typed = " ".join(typed[first : span[-1].last + 1])
             mended = any(word.mended for word in span)
             text = " ".join(texts[start:end])
             tokens.append(Token(as_typed, text, meanings, lexicon, inflected, mended))

@@ -12,8 +12,6 @@ from engine.spec import Feature, Value
 Choice = tuple[str, Value]
 """A feature and its answer."""
 
-OPPOSITE: dict[Value, Value] = {"yes": "no", "no": "yes"}
-
 
 class Finding(NamedTuple):
     value: Value
@@ -25,13 +23,22 @@ def find(
     signs: Mapping[Pattern, Choice], features: Mapping[str, Feature], message: Message
 ) -> dict[str, list[Finding]]:
     found: dict[str, list[Finding]] = defaultdict(list)
-    for pattern, match in matches(signs, message.clauses, message.grammar):
-        key, value = signs[pattern]
+    taken: set[tuple[str, Token]] = set()
+    every = [
+        (*signs[each], match) for each, match in matches(signs, message.clauses, message.grammar)
+    ]
+    for key, value, match in sorted(every, key=lambda each: not each[2].holds):
         if match.holds:
             found[key].append(Finding(value, match.tokens, any(t.negated for t in match.tokens)))
-        elif features[key].kind == "yes-no" and value in OPPOSITE:
-            found[key].append(Finding(OPPOSITE[value], match.tokens, denial=True))
+            taken.update((key, token) for token in match.tokens)
+        # "Not growing" is a sign of its own, and no denial of "growing slowly".
+        elif features[key].kind == "yes-no" and taken.isdisjoint((key, t) for t in match.tokens):
+            found[key].append(Finding(_other(features[key], value), match.tokens, denial=True))
     return dict(found)
+
+
+def _other(feature: Feature, value: Value) -> Value:
+    return next((option for option in feature.options if option != value), None)
 
 
 def strongest(findings: Iterable[Finding]) -> list[Finding]:

@@ -18,7 +18,7 @@ LONGEST_WORD = 30
 
 class Word(NamedTuple):
     text: str
-    position: int  # of the piece that it was typed as
+    last: int  # the place of the last piece that it was typed as
     mended: bool = False
 
 
@@ -45,10 +45,8 @@ class Speller:
         while position < len(pieces):
             piece, pair = pieces[position], pieces[position : position + 2]
             if not unknown.isdisjoint(pair) and (joined := self._join(pair, strange, spoken)):
-                first, *rest = joined.split()
-                yield Word(first, position, mended=True)
                 position += 1
-                yield from (Word(word, position, mended=True) for word in rest)
+                yield from (Word(word, position, mended=True) for word in joined.split())
             elif guess := guesses.get(piece):
                 yield from (Word(word, position, mended=True) for word in guess.split())
             else:

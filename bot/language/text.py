@@ -15,7 +15,7 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
-_UNSEEN = re.compile("['’`\u00ad\u200b-\u200f\ufe0f\ufeff\U0001f3fb-\U0001f3ff]")
+_UNSEEN = re.compile(r"['’`\u00ad\u200b-\u200f\ufe0f\ufeff\ud800-\udfff\U0001f3fb-\U0001f3ff]")
 # Accents, and the dot under a Devanagari letter, are typed as often as they are left out.
 _OPTIONAL = re.compile("[\u0300-\u036f\u093c]")
 

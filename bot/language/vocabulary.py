@@ -1,11 +1,11 @@
 """What a `words/<language>.toml` may hold. `docs/vocabulary.md` explains each field."""
 
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 import rtoml
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from bot.language.reading import Wish
 from engine.errors import InputError
@@ -14,6 +14,7 @@ from engine.spec import Section, Span
 Listing = str
 """Phrases, or patterns, with commas between them."""
 
+Numeral = Annotated[str, Meta(pattern=r"^\d+(\.\d+)?$")]
 Role = Literal[
     "small",
     "unsure",
@@ -69,7 +70,7 @@ class SharedWords(Words, frozen=True):
     ordinary: dict[str, str] = {}  # everyday words, with spaces between, under any headings
     grammar: dict[Role, Listing] = {}
     wishes: dict[Wish, Listing] = {}
-    numbers: dict[str, Listing] = {}
+    numbers: dict[Numeral, Listing] = {}
     units: dict[str, Listing] = {}
     conversions: dict[str, Unit] = {}
     outside: dict[Outside, Listing] = {}
@@ -90,7 +91,12 @@ _W = TypeVar("_W", bound=Words)
 
 
 def shared_words(folder: Path) -> dict[str, SharedWords]:
-    return {file.stem: _load(file, SharedWords) for file in _files(folder)}
+    loaded = {file: _load(file, SharedWords) for file in _files(folder)}
+    units = {key for words in loaded.values() for key in words.conversions}
+    for file, words in loaded.items():
+        if strays := sorted(words.units.keys() - units):
+            raise InputError(f"{file}: the unit “{strays[0]}” is unknown: add it to [conversions].")
+    return {file.stem: words for file, words in loaded.items()}
 
 
 def pack_words(folder: Path) -> dict[str, PackWords]:
@@ -104,6 +110,6 @@ def _files(folder: Path) -> list[Path]:
 def _load(file: Path, schema: type[_W]) -> _W:
     try:
         return msgspec.convert(rtoml.load(file), schema)
-    except (ValueError, msgspec.ValidationError) as error:
+    except ValueError as error:
         cause = " ".join(str(error).split())
         raise InputError(f"{file}: {cause}. See docs/vocabulary.md.") from error

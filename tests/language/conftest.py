@@ -1,0 +1,16 @@
+import pytest
+
+from bot.folders import SHIPPED
+from bot.language import Reader
+from engine.loading import load_spec
+
+
+@pytest.fixture(scope="session")
+def specs():
+    folders = sorted(file.parent for file in SHIPPED.rglob("pack.toml"))
+    return {each.relative_to(SHIPPED).as_posix(): (load_spec(each), each) for each in folders}
+
+
+@pytest.fixture(scope="session")
+def reader(specs):
+    return Reader(specs)

@@ -1,0 +1,140 @@
+"""Signs, negations and replies to a question."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tilapia with bulging eyes, swimming in circles, not eating",
+        "my tilpia stopped eatng n swim in circels and the eyes are buldging",
+        "mata nila menonjol, berenang muter2, gak mau makan",
+        "मछली गोल गोल घूम रही है, आंखें बाहर आ गईं और खाना नहीं खा रही",
+        "machhli chakkar kaat rahi hai, aankhein bahar hain aur dana nahi khati",
+    ],
+)
+def test_the_same_signs_in_every_language(reader, text):
+    assert reader.read(text).answers == {
+        "bad-eyes": "yes",
+        "swimming": "circling",
+        "off-feed": "yes",
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "no spots but the leaves are yellow",
+        "I do not see any spots, leaves yellow",
+        "yellow leaves without spots",
+        "tidak ada bercak tapi daunnya menguning",
+        "daun kuning, bercak tidak ada",
+        "धब्बे नहीं हैं लेकिन पत्ते पीले हैं",
+        "daag nahi hai par patte peele hai",
+    ],
+)
+def test_a_negation_reaches_only_its_own_sign(reader, text):
+    answers = reader.read(text, "rice").answers
+    assert (answers["leaf-marks"], answers["leaf-colour"]) == ("none", "yellow")
+
+
+@pytest.mark.parametrize(
+    ("text", "topic", "answers"),
+    [
+        ("fish eyes swollen", "tilapia", {"bad-eyes": "yes"}),
+        ("eyes fine belly swollen", "tilapia", {"bad-eyes": "no", "swollen-belly": "yes"}),
+        ("eyes and belly are swollen", "tilapia", {"bad-eyes": "yes", "swollen-belly": "yes"}),
+        ("the eyes are not cloudy", "tilapia", {"bad-eyes": "no"}),
+        ("dheere tairti hai aur badh nahi rahi", "tilapia", {"swimming": "slow", "stunted": "yes"}),
+        ("yellow leaves not improving", "rice", {"leaf-colour": "yellow"}),
+        ("spots on the leaves are brown", "rice", {"leaf-marks": "spots", "spots": "oval"}),
+        ("bercak pada daun berwarna coklat", "rice", {"leaf-marks": "spots", "spots": "oval"}),
+        ("sweet, not spicy, a little sour", "food", {"sweet": 5, "spicy": 1, "sour": 3}),
+        ("makanan halal yang pedas", "food", {"halal": "yes", "spicy": 5}),
+    ],
+)
+def test_each_look_goes_with_its_own_thing(reader, text, topic, answers):
+    assert reader.read(text, topic).answers == answers
+
+
+@pytest.mark.parametrize(
+    ("text", "answers"),
+    [
+        ("yes", {"bad-eyes": "yes"}),
+        ("iya pak", {"bad-eyes": "yes"}),
+        ("bulging", {"bad-eyes": "yes"}),
+        ("nope", {"bad-eyes": "no"}),
+        ("nahi hai", {"bad-eyes": "no"}),
+        ("they look normal", {"bad-eyes": "no"}),
+        ("not sure", {"bad-eyes": None}),
+        ("पता नहीं", {"bad-eyes": None}),
+        ("no, but the belly is swollen", {"bad-eyes": "no", "swollen-belly": "yes"}),
+        ("no sores", {"sores": "none"}),
+        ("ada borok", {"sores": "ulcers"}),
+        ("the eyes", {}),
+        ("yes and no", {}),
+    ],
+)
+def test_replies_to_a_yes_or_no_question(reader, text, answers):
+    assert reader.read(text, "tilapia", "bad-eyes").answers == answers
+
+
+@pytest.mark.parametrize(
+    ("text", "topic", "asked", "value"),
+    [
+        ("brown", "rice", "hopper", "brown"),
+        ("coklat", "tilapia", "gills", "brown"),
+        ("slowly", "tilapia", "swimming", "slow"),
+        ("on the stems", "rice", "part", "stems"),
+        ("a lot", "soybean", "precip", "gt-norm"),
+        ("none", "rice", "insects", "none"),
+        ("yes", "soybean", "leaf-shread", "present"),
+    ],
+)
+def test_a_short_reply_answers_only_what_was_asked(reader, text, topic, asked, value):
+    assert reader.read(text, topic, asked).answers == {asked: value}
+
+
+@pytest.mark.parametrize(
+    ("text", "topic", "asked", "feature"),
+    [
+        ("yellow and brown", "rice", "leaf-colour", "leaf-colour"),
+        ("fish and ducks", "rice/treatment", "animals", "animals"),
+        ("belly swollen. belly not swollen", "tilapia", None, "swollen-belly"),
+    ],
+)
+def test_two_answers_to_one_question_are_a_doubt(reader, text, topic, asked, feature):
+    reading = reader.read(text, topic, asked)
+    assert [(doubt.feature, doubt.cause) for doubt in reading.doubts] == [(feature, "conflict")]
+    assert feature not in reading.answers
+
+
+def test_every_label_answers_its_own_question(reader, specs):
+    wrong = [
+        (topic, key, option.label)
+        for topic, (spec, _) in specs.items()
+        for key, feature in spec.features.items()
+        for choice, option in feature.options.items()
+        if option.label and reader.read(option.label, topic, key).answers != {key: choice}
+    ]
+    assert wrong == []
+
+
+@pytest.mark.parametrize(
+    ("text", "chosen"),
+    [
+        ("similar cases", 0),
+        ("simlar cses", 0),
+        ("ADVISER", 1),
+        ("kembali", 2),
+        ("black", None),
+        ("spicy", 3),
+        ("not spicy", 4),
+        ("26 to 29", None),
+        ("my fish are dying", None),
+        ("", None),
+    ],
+)
+def test_choosing_a_button(reader, text, chosen):
+    labels = ["🔍 Similar cases", "Ask an adviser", "Back", "Spicy", "Not spicy", "25 to 29"]
+    assert reader.choose(text, labels) == chosen
