@@ -54,7 +54,8 @@ class Claim:
     @property
     def symptoms(self) -> int:
         """How many of its answers tell of something wrong."""
-        return len(self.findings.answers.keys() - self.topic.background)
+        answers, background = self.findings.answers, self.topic.background
+        return sum(key not in background and answers[key] not in ("no", None) for key in answers)
 
     @property
     def evidence(self) -> tuple[bool, int]:
@@ -72,11 +73,11 @@ class Claim:
 
     def strays(self, sort: str) -> list[Token]:
         """The out-of-scope words that this topic has no use for."""
+        used = self.findings.used if self.symptoms or self.answered or not self.diagnoses else ()
         return [
             token
             for token in self.message.having("outside", sort)
-            if not token.speaks_of(self.topic.key)
-            and (sort == "problems" or token not in self.findings.used)
+            if not (token.speaks_of(self.topic.key) or token.negated or token in used)
         ]
 
     def _tokens(self, sort: Sort) -> list[Token]:
@@ -141,21 +142,35 @@ def _outbids(quick: Claim, crop: Claim | None) -> bool:
 
 def _for_crop(claim: Claim) -> Route:
     findings, message = claim.findings, claim.message
-    # One sign may be part of a pest's name or of a question about seed; two are a description.
-    if findings.outcomes or claim.symptoms > 1:
+    if findings.outcomes:
         return Route(claim)
-    if claim.strays("problems"):
+    # "Rats cut my stems" is about rats, but "curled, sticky leaves with ants" is a description.
+    strays = set(claim.strays("problems"))
+    first = next(
+        (token for token in message.tokens if token in strays or _is_sign(token, claim)), None
+    )
+    if first in strays or (strays and claim.symptoms < 2):
         return OUTSIDE
+    if claim.symptoms > 1:
+        return Route(claim)
     if claim.strays("subjects") and not (claim.symptoms and message.troubled):
         return OUTSIDE
-    if claim.symptoms or message.troubled:
+    if message.troubled or (claim.symptoms and message.describes):
         return Route(claim)
     if claim.strays("chores") or claim.strays("species"):
         return OUTSIDE
     # "Help with my rice" needs no second thought; "dhaincha in paddy" may be about anything.
     rest = [token for token in message.tokens if not token.speaks_of(claim.topic.key)]
     more = any(token.plain or token.concepts & message.grammar.parts for token in rest)
-    return Route(offers=(claim.topic.key,)) if more and not message.describes else Route(claim)
+    return (
+        Route(offers=(claim.topic.key,))
+        if more and not (message.describes or claim.symptoms)
+        else Route(claim)
+    )
+
+
+def _is_sign(token: Token, claim: Claim) -> bool:
+    return token in claim.findings.used and not token.concepts & claim.message.grammar.wholes
 
 
 def _for_no_crop(crops: Sequence[Claim], message: Message) -> Route:

@@ -119,7 +119,7 @@ def test_any_text_gives_only_answers_that_fit(reader, specs, text, data):
     asked = topic and data.draw(st.sampled_from(list(specs[topic][0].features)))
     reading = reader.read(text, topic, asked)
     if reading.topic is None:
-        assert not (reading.answers or reading.outcomes or reading.doubts)
+        assert (reading.answers, reading.outcomes, reading.doubts) == ({}, (), ())
         return
     spec = specs[reading.topic][0]
     assert not reading.outside
