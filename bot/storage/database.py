@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from sqlmodel import Session
 
 from engine import InputError
@@ -58,14 +58,17 @@ def try_lock(chat: sa.ColumnElement[int]) -> sa.ColumnElement[bool]:
     return sa.func.pg_try_advisory_xact_lock(chat, type_=sa.Boolean)
 
 
-def is_outage(error: BaseException) -> bool:
+def is_outage(error: BaseException | None) -> bool:
     """Locked, full or unreachable, so that the same statement may work later."""
-    if not isinstance(error, OperationalError | InterfaceError):
+    if error is None:
         return False
-    if isinstance(error.orig, sqlite3.Error):
-        return getattr(error.orig, "sqlite_errorname", "SQLITE_ERROR") != "SQLITE_ERROR"
-    past_a_limit = (getattr(error.orig, "sqlstate", None) or "").startswith("54")
-    return not past_a_limit
+    if isinstance(error, OperationalError):
+        a_mistake = getattr(error.orig, "sqlite_errorname", None) == "SQLITE_ERROR"
+        past_a_limit = (getattr(error.orig, "sqlstate", None) or "").startswith("54")
+        if not (a_mistake or past_a_limit):
+            return True
+    # A full disk can end the whole transaction, and then rolling back a savepoint fails too.
+    return is_outage(error.__context__)
 
 
 def cause(error: BaseException) -> str:
@@ -145,6 +148,7 @@ def _prepare_postgresql(connection: Any, _: object) -> None:
     with closing(connection.cursor()) as cursor:
         # A frozen worker, or one whose machine vanished, must let go of its chats.
         cursor.execute("SET idle_in_transaction_session_timeout = '30s'")
+        cursor.execute(f"SET lock_timeout = '{_WAIT_SECONDS}s'")
     connection.commit()
 
 

@@ -1,6 +1,6 @@
 """The Telegram channel.
 
-    polling or web → intake → inbox → desk (the dialog) → outbox → courier → Telegram
+    polling or web → intake → inbox → dispatcher (the dialog) → outbox → courier → Telegram
 
-`worker` drives the desk and the courier, one transaction a round. `service` starts and stops them.
+`worker` drives the dispatcher and the courier, a transaction a round. `service` runs the whole.
 """

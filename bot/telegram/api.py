@@ -67,7 +67,12 @@ class Transport(BaseRequest):
             self.last_call = (time.monotonic(), False)
             # Its message may quote the URL, which holds the token.
             raise error.NetworkError(type(failure).__name__) from None
-        self.last_call = (time.monotonic(), response.status < 500)
+        from_telegram = b'"ok"' in body
+        self.last_call = (time.monotonic(), from_telegram and response.status < 500)
+        if not from_telegram:  # a proxy's 403 does not mean that a farmer has blocked us
+            raise error.NetworkError(
+                f"FIELDCASE_TELEGRAM_URL gave a page that is not the Bot API's ({response.status})"
+            )
         return response.status, body
 
 
@@ -85,8 +90,9 @@ class Api(Bot):
 
     @property
     def reachable(self) -> bool:
-        """Whether the latest call got through."""
-        return max(self._polls.last_call, self._calls.last_call)[1]
+        """Whether the latest call got through, or failed so long ago that none is being retried."""
+        at, worked = max(self._polls.last_call, self._calls.last_call)
+        return worked or 0 < at < time.monotonic() - 2 * LONG_POLL_SECONDS
 
     async def call(self, method: str, **parameters: object) -> Any:
         """A call in plain dicts, for the busy paths.

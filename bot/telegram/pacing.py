@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from bot.messages import Event
 
 _FLOOD = 20  # a person with this many events waiting is told why the replies are slow
+_FORGIVEN_SECONDS = 120
 
 
 @dataclass
@@ -58,7 +59,8 @@ class Floods:
 
     def resting(self) -> set[int]:
         now = time.monotonic()
-        self._runs = {user: run for user, run in self._runs.items() if run.pace.full_at > now}
+        recent = now - _FORGIVEN_SECONDS
+        self._runs = {user: run for user, run in self._runs.items() if run.rests_until > recent}
         return {user for user, run in self._runs.items() if run.rests_until > now}
 
     def charge(self, event: Event, waiting: int, replies: int) -> bool:

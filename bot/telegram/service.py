@@ -1,6 +1,7 @@
 """Starting the bot, and stopping it cleanly."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import aclosing
@@ -11,7 +12,7 @@ from telegram import error
 
 from bot.settings import Settings
 from bot.telegram.api import WANTED_UPDATES, Api, describe, persist
-from bot.telegram.desk import Dialog
+from bot.telegram.dispatcher import Dialog
 from bot.telegram.intake import Intake
 from bot.telegram.logs import start_logging
 from bot.telegram.transactions import Transactions
@@ -26,11 +27,13 @@ _DRAIN_SECONDS = 6  # Docker waits ten before it kills
 def run(settings: Settings, database: sa.Engine, dialog: Dialog) -> None:
     """Serve until SIGTERM or Ctrl-C."""
     start_logging([settings.token, settings.webhook_secret, settings.weather_key])
+    gc.freeze()  # or each full collection would pause every chat to walk the libraries and packs
     try:
         asyncio.run(_serve_until_signal(settings, database, dialog))
-    except error.InvalidToken:
+    except error.TelegramError as refusal:
         raise InputError(
-            "Telegram refused the token: set FIELDCASE_TOKEN to the one from @BotFather."
+            f"Telegram refused the token ({describe(refusal)}):"
+            " set FIELDCASE_TOKEN to the one from @BotFather."
         ) from None
     except InputError:
         raise

@@ -101,7 +101,7 @@ class Listener:
         edited = update.message is None
         if edited and message.location:
             return None  # a live location, which moves every few seconds
-        in_group = message.chat.id != message.sender.id
+        in_group = message.chat.id < 0
         if in_group and not self._addressed(message):
             return None
         event = _event(message.chat.id, message.sender, self._body(message, edited))
@@ -112,7 +112,7 @@ class Listener:
         if message is None:
             return Arrival(_event(query.sender.id, query.sender, body))
         event = _event(message.chat.id, query.sender, body)
-        if event.private:
+        if message.chat.id > 0:
             return Arrival(event, tapped=message.message_id)
         parent = message.parent
         if parent is None or parent.sender is None or parent.sender.id == self._id:

@@ -13,7 +13,7 @@ from bot.settings import Settings
 from bot.storage import inbox, moves, outbox, retention
 from bot.telegram.api import Api, backoff
 from bot.telegram.courier import Courier, Receipt
-from bot.telegram.desk import Desk, Dialog, guarded
+from bot.telegram.dispatcher import Dialog, Dispatcher, guarded
 from bot.telegram.metrics import REPLIES, WAITING
 from bot.telegram.transactions import Outage, Transactions
 
@@ -43,7 +43,7 @@ class Worker:
         self._woken = asyncio.Event()
         self.wake = self._woken.set
         wake_safely = partial(asyncio.get_running_loop().call_soon_threadsafe, self.wake)
-        self._desk = Desk(dialog, settings, wake_safely)
+        self._dispatcher = Dispatcher(dialog, settings, wake_safely)
         self._courier = Courier(api, settings.send_rate)
         self._sending: dict[int, asyncio.Task[Receipt]] = {}
         self._pruned_at = 0.0
@@ -62,7 +62,7 @@ class Worker:
             for task in self._sending.values():
                 task.cancel()
             await asyncio.gather(*self._sending.values(), return_exceptions=True)
-            self._desk.close()
+            self._dispatcher.close()
 
     async def _work(self) -> None:
         pauses = backoff()
@@ -75,7 +75,7 @@ class Worker:
                 await asyncio.sleep(min(next(pauses), 1))
                 continue
             pauses = backoff()
-            if stopping and not (busy or self._sending or self._desk.fetching):
+            if stopping and not (busy or self._sending or self._dispatcher.fetching):
                 return
             if not busy:
                 with suppress(TimeoutError):
@@ -108,7 +108,7 @@ class Worker:
             until = now + _LEASE_SECONDS
             lost = unsent - outbox.renew(session, self._name, until, unsent)
             self._keep_house(session, now)
-        turns = self._desk.handle(session)
+        turns = self._dispatcher.handle(session)
         room = min(_MOST_LEASED, _MOST_SENDING - len(unsent))
         leased = outbox.lease(session, self._name, time.time() + _LEASE_SECONDS, room)
         return _Round(turns, leased, lost, until)

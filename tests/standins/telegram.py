@@ -23,6 +23,7 @@ SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
 # Faults, for `Telegram.fail`. Any other `Refusal` will do too.
 BAD_GATEWAY = Refusal("Bad Gateway", 502)
 HANG = "hang"  # neither acts nor answers
+PROXY = "proxy"  # a 403 page from something on the way
 CUT = "cut"  # acts, then drops the connection
 
 
@@ -128,6 +129,8 @@ class Telegram:
                     given[name] = value.file.read()
         self.calls.append(Call(method, given, time.monotonic()))
         fault = self._fault_for(method, given)
+        if fault == PROXY:
+            raise web.HTTPForbidden
         if fault == HANG:
             await asyncio.sleep(60)
         answer = fault if isinstance(fault, Refusal) else None

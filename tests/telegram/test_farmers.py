@@ -121,3 +121,16 @@ async def test_a_dialog_goes_on_when_its_pack_changes_or_goes(telegram, start_bo
         shown = await phone.press(first_option(shown))
         assert shown.buttons
         assert "went wrong" not in shown.text
+
+
+async def test_forget_leaves_nothing_in_the_files(telegram, start_bot, tmp_path):
+    def traces():
+        on_disk = b"".join(file.read_bytes() for file in tmp_path.glob("*.sqlite3*"))
+        return [trace for trace in (b"zebra", farmer.user.to_bytes(6)) if trace in on_disk]
+
+    await start_bot(adviser_chat=-50, advisers=1)
+    farmer = telegram.phone()
+    await farmer.ask("what does a zebra cost")
+    await farmer.ask("my tilapia gasp like a zebra")
+    await farmer.ask("/forget", containing="erased")
+    await telegram.until(lambda: not traces())

@@ -14,7 +14,7 @@ from bot.storage import inbox, moves
 from bot.storage.tables import INBOX, MOVED, OUTBOX
 from bot.telegram import api
 from tests.standins.dialog import BUTTONS, Counting
-from tests.standins.telegram import BAD_GATEWAY, CUT, HANG, too_many_requests
+from tests.standins.telegram import BAD_GATEWAY, CUT, HANG, PROXY, too_many_requests
 
 
 def texts(phone):
@@ -28,8 +28,13 @@ def rows(database, table):
 
 @pytest.mark.parametrize(
     ("fault", "expected"),
-    [(BAD_GATEWAY, ["1: a", "2: b"]), (HANG, ["1: a", "2: b"]), (CUT, ["1: a", "1: a", "2: b"])],
-    ids=["502", "time-out", "lost answer"],
+    [
+        (BAD_GATEWAY, ["1: a", "2: b"]),
+        (PROXY, ["1: a", "2: b"]),
+        (HANG, ["1: a", "2: b"]),
+        (CUT, ["1: a", "1: a", "2: b"]),
+    ],
+    ids=["502", "proxy", "time-out", "lost answer"],
 )
 async def test_a_failed_send_is_repeated_in_order(
     telegram, start_bot, monkeypatch, fault, expected
@@ -185,6 +190,20 @@ async def test_a_full_database_confirms_nothing_until_there_is_room(
     assert len(telegram.unconfirmed) == 2
     pages[0] = 10_000
     await phone.next("2: end")
+
+
+async def test_a_disk_that_fills_in_mid_turn_repeats_the_turn(telegram, start_bot, database):
+    if database.dialect.name != "sqlite":
+        pytest.skip("only SQLite can be given a size limit")
+    limits = [10_000, 1]
+
+    def write(session, _):
+        session.execute(sa.text(f"PRAGMA max_page_count = {limits.pop()}"))
+        session.execute(sa.text("INSERT INTO states VALUES (1, 1, 0, zeroblob(200000))"))
+        return [Reply("done")]
+
+    await start_bot(Counting(write=write))
+    assert (await telegram.phone().ask("/write")).text == "done"
 
 
 async def test_a_locked_database_is_waited_for(telegram, start_bot, database, caplog):

@@ -40,7 +40,7 @@ class _Fetch(NamedTuple):
     number: int  # of fetches for this event so far
 
 
-class Desk:
+class Dispatcher:
     def __init__(
         self, dialog: Dialog, settings: Settings, on_fetched: Callable[[], object]
     ) -> None:
