@@ -104,7 +104,7 @@ class Voice:
                 return self.text(topic, sign)
             said = self.option(topic, feature, value)
         elif band := next((band for band in about.bands if band.span == value), None):
-            said = self.text(topic, band.label)
+            said = self.text(topic, band.label).replace(": ", " – ")
         else:
             said = self.amount(topic, feature, value)
         return f"{self.text(topic, about.label or about.question).rstrip('?')}: {said}"

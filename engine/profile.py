@@ -20,6 +20,7 @@ def typical_signs(pack: Pack, outcome: str) -> dict[str, str]:
 
 def _telling(pack: Pack, outcome: int) -> dict[str, str]:
     scored = []
+    total = pack.cases.weights[pack.cases.outcomes == outcome].sum() or 1
     for (key, feature), column in zip(pack.spec.features.items(), pack.cases.values, strict=True):
         if feature.numeric or not feature.ask:
             continue
@@ -30,8 +31,12 @@ def _telling(pack: Pack, outcome: int) -> dict[str, str]:
             np.bincount(options, weights * part, len(feature.options)) for part in (own, ~own)
         )
         option = int(inside.argmax())
-        share = inside[option] / (inside.sum() or 1)
+        share = inside[option] / total
         elsewhere = (outside[option] + 1) / (outside.sum() + 2)
-        if share > 0.5 and elsewhere < share / 2:
-            scored.append((share * np.log(share / elsewhere), key, list(feature.options)[option]))
-    return {key: option for _, key, option in sorted(scored, reverse=True)[:MOST_SIGNS]}
+        name = list(feature.options)[option]
+        if share >= 0.5 and elsewhere < share / 1.5 and not feature.options[name].ordinary:
+            scored.append((share * np.log(share / elsewhere), key, name))
+    # "Hoppers" adds nothing to "brown hoppers at the stem base".
+    implied = {parent for _, key, _ in scored for parent in pack.spec.features[key].when}
+    telling = [(key, name) for _, key, name in sorted(scored, reverse=True) if key not in implied]
+    return dict(telling[:MOST_SIGNS])

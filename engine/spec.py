@@ -39,6 +39,7 @@ Condition = dict[str, tuple[str, ...] | Bounds]
 class Option(Section, frozen=True):
     label: str = ""  # on the button; a yes-no feature needs none
     sign: str = ""  # stands alone in "Noted: …" and "Because: …"
+    ordinary: bool = False  # normal or vague, so never listed as a sign to look for
 
 
 class Band(Section, frozen=True):
@@ -131,7 +132,7 @@ class Source(Section, frozen=True):
 class Reasoning(Section, frozen=True):
     method: Method = "evidence"
     threshold: Share = 0.9
-    most_questions: Annotated[int, Meta(ge=1)] = 12
+    most_questions: Annotated[int, Meta(ge=1)] = 20  # past 12, only while answers conflict
     mistakes: Annotated[float, Meta(ge=0.001, le=0.4)] = 0.1  # the share of answers that are wrong
     something_else: Annotated[float, Meta(ge=0, le=0.9)] = 0.15  # of problems, those the pack lacks
     order: tuple[str, ...] = ()  # ask these, in this order, instead of choosing

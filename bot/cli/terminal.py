@@ -1,5 +1,6 @@
 """The dialog outside Telegram. It reads what the office has taught, and records nothing."""
 
+import logging
 import os
 import time
 from pathlib import Path
@@ -23,6 +24,7 @@ PERSON = 1
 
 class Terminal:
     def __init__(self) -> None:
+        logging.getLogger("bot.weather").setLevel(logging.ERROR)  # the reply says it already
         # Nobody could bring an adviser's answer back here, so none is promised.
         self.settings = structs.replace(read_settings(), adviser_chat=None, advisers="")
         self.library = Library(self.settings)
