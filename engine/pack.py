@@ -10,11 +10,11 @@ from msgspec import structs
 from numpy.typing import NDArray
 
 from engine.agenda import Agenda
+from engine.agreement import spreads
 from engine.answers import told
 from engine.belief import Belief
 from engine.cases import ORIGINS, Case, CaseBase, decode
 from engine.methods import first_belief
-from engine.precedents import Precedents
 from engine.repeats import merged
 from engine.spec import Outcome, Spec, Value
 
@@ -37,8 +37,13 @@ class Pack:
         return Agenda(self.spec)
 
     @cached_property
-    def precedents(self) -> Precedents | None:
-        return Precedents.of(self.spec, self.cases)
+    def advised(self) -> "Pack":
+        """Only the cases that advisers confirmed."""
+        return Pack(self.spec, self.cases[np.flatnonzero(self.cases.having("adviser"))])
+
+    @cached_property
+    def spreads(self) -> NDArray[np.float64]:
+        return spreads(self.spec, self.cases)
 
     @cached_property
     def outcomes(self) -> tuple[str, ...]:

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.agreement import spreads
 from engine.cases import CaseBase
 from engine.spec import Spec
 
 NEAR = 0.05  # numbers this many standard deviations apart
-SAMPLE = 4096
 
 
 def merged(spec: Spec, known: CaseBase, new: CaseBase) -> tuple[CaseBase, NDArray[np.intp]]:
@@ -27,17 +27,6 @@ def merged(spec: Spec, known: CaseBase, new: CaseBase) -> tuple[CaseBase, NDArra
     cases.weights[related] = weights[: len(related)]
     heavier = related[weights[: len(related)] != known.weights[related]]
     return cases, np.append(heavier, np.arange(len(known), len(cases)))
-
-
-def spreads(spec: Spec, cases: CaseBase) -> NDArray[np.float64]:
-    """Each number's standard deviation, and 0 for options.
-
-    Advisers' cases are left out, so that it makes no difference how many were retained before.
-    """
-    sample = cases[:SAMPLE]
-    values = sample.values[:, ~sample.having("adviser")].astype(float)
-    columns = zip(spec.features.values(), (row[~np.isnan(row)] for row in values), strict=True)
-    return np.array([row.std() if feature.numeric and len(row) else 0 for feature, row in columns])
 
 
 def _twins(

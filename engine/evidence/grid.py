@@ -9,7 +9,7 @@ from engine.cases import CaseBase, encode
 from engine.evidence.ruler import Floats, Places, Ruler
 from engine.spec import Spec
 
-CAUTION = 1.5  # an outcome's profile counts this many imaginary cases of no particular outcome
+CAUTION = (0.5, 3.0)  # imaginary cases of no particular outcome in a profile: one for two real
 UNSEEN = 0.2  # how many outcomes' worth of room to leave for an answer that no case has shown
 PRESUMED = 8.0  # a feature's `usual` option counts as this many cases
 
@@ -47,7 +47,8 @@ class Grid:
         totals = self._totals(tally)
         background = (tally / (totals + 1)).sum(0) + UNSEEN
         background /= self._totals(background)
-        return (tally + CAUTION * background) / (totals + CAUTION), background
+        caution = np.clip(totals / 2, *CAUTION)
+        return (tally + caution * background) / (totals + caution), background
 
     def reported(self, true: Floats, columns: slice = slice(None)) -> Floats:
         """The chance of hearing each answer, from the chance that it is the true one."""

@@ -17,7 +17,7 @@ from engine.evidence.ruler import Floats, Places
 from engine.evidence.tuning import Tuning, tune
 from engine.spec import Spec
 
-LITERATURE_OWN = 0.3  # the details of a written case are partly its author's invention
+LITERATURE_OWN = 0.15  # the details of a written case are partly its author's invention
 STRANGENESS = 0.25  # how much of an unknown problem differs from the known one that it resembles
 CACHED_ENTRIES = 4_000_000
 

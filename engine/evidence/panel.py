@@ -11,6 +11,7 @@ from engine.evidence.ruler import Floats, Places
 
 SEATS = 1024  # a pack with no more cases than this is seated whole
 BENCH = 32
+FAINTEST = -30  # a log-weight: anything smaller is slow in single precision, and tells nothing
 ANSWERED_ANYWAY = 0.1  # the chance of an answer to a question that like cases left blank
 SKIPPED_ANYWAY = 0.1  # and of "don't know" to one that they answered
 
@@ -19,13 +20,13 @@ SKIPPED_ANYWAY = 0.1  # and of "don't know" to one that they answered
 class Panel:
     """Seats on benches of equal length. A bench holds one hypothesis, and spare seats weigh 0."""
 
-    places: Places  # bench × 1 × seat
-    weights: Floats  # bench × 1 × seat: of all the cases that the seat stands for
-    chances: Floats  # bench × seat × column
-    starts: Places  # each seated hypothesis's first bench
+    places: Places  # by seat
+    weights: Floats  # by seat: of all the cases that it stands for
+    chances: Floats  # bench × seat × answer, and a last "answer" that is certain
+    benches: Floats  # seated hypothesis × bench: 1 for its own
     hypotheses: Places
     blanks: Floats | None  # feature × seat: 1 where an observer could not tell
-    columns: Places  # each feature's first column
+    starts: Places  # each feature's first answer
 
     @classmethod
     def of(cls, model: Model) -> "Panel":
@@ -33,38 +34,39 @@ class Panel:
         seated, counts = np.unique(hypotheses, return_counts=True)
         length = min(max(len(chosen) // len(seated), 1), BENCH)
         benches = -(-counts // length)
-        starts = benches.cumsum() - benches
-        seats = (starts * length).repeat(counts) + _counting(counts)
+        seats = length * (benches.cumsum() - benches).repeat(counts) + _counting(counts)
         places = np.zeros(benches.sum() * length, np.intp)
         weights = np.zeros(len(places), np.float32)
-        places[seats], weights[seats] = chosen, model.weights[chosen] * stands_for + 1e-20
-        coded = zip(model.chances, model.codes, strict=True)
-        chances = np.hstack([each.rows(codes[places]) for each, codes in coded])
+        places[seats], weights[seats] = chosen, model.weights[chosen] * stands_for + 1e-15
+        parts = zip(model.grid.rulers, model.chances, model.codes, strict=True)
+        answers = [ruler.coarse(chances.rows(codes[places])) for ruler, chances, codes in parts]
+        chances = np.hstack([*answers, np.ones((len(places), 1), np.float32)])
         return cls(
-            places.reshape(-1, 1, length),
-            weights.reshape(-1, 1, length),
+            places,
+            weights,
             chances.reshape(benches.sum(), length, -1),
-            starts,
+            np.eye(len(seated), dtype=np.float32).repeat(benches, 1),
             seated,
             _blanks(model, places),
-            model.grid.starts,
+            np.cumsum([0, *(each.shape[1] for each in answers[:-1])]),
         )
 
     def gains(self, scores: Floats, chances: NDArray[np.float64], skipped: Sequence[int]) -> Floats:
         """What each feature would tell of hypotheses with these chances, in bits."""
-        scores = scores.take(self.places)
-        weights = np.exp(np.maximum(scores - scores.max(), -30)) * self.weights
-        answers = np.add.reduceat(weights @ self.chances, self.starts)[:, 0]
-        answers /= np.add.reduceat(weights.ravel(), self.starts * weights.shape[2])[:, None]
-        seated = chances[self.hypotheses].astype(np.float32) + 1e-20
-        seated /= seated.sum()
-        overall = seated @ answers
-        told = seated @ (answers * np.log2(answers)) - overall * np.log2(overall)
-        gains = np.add.reduceat(told, self.columns)
+        weights = scores.take(self.places)
+        weights -= weights[weights.argmax()]
+        np.exp(np.maximum(weights, FAINTEST, out=weights), out=weights)
+        weights *= self.weights
+        answers = self.benches.dot((weights.reshape(len(self.chances), 1, -1) @ self.chances)[:, 0])
+        answers = answers / answers[:, -1:]
+        seated = (chances.take(self.hypotheses) + 1e-20).astype(np.float32)
+        overall = seated.dot(answers)
+        total = overall[-1]
+        told = seated.dot(answers * np.log2(answers)) - overall * np.log2(overall / total)
+        gains: Floats = np.add.reduceat(told, self.starts) / total
         if self.blanks is None:
             return gains
         # Someone who cannot tell one thing is like the observers who could not tell it either.
-        weights = weights.ravel()
         if skipped:
             shared = self.blanks[list(skipped)].sum(0)
             weights = weights * SKIPPED_ANYWAY ** np.minimum(shared.max() - shared, 12) + 1e-30

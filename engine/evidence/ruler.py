@@ -72,6 +72,10 @@ class Ruler:
         levels = np.arange(self.levels)
         return np.float32(1) * (np.clip(end - levels, 0, 1) - np.clip(start - levels, 0, 1))
 
+    def coarse(self, chances: Floats) -> Floats:
+        """Case × level, with a number's levels in pairs: enough to foresee what it would tell."""
+        return chances[:, ::2] + chances[:, 1::2] if self.marks else chances
+
     def spread(self, blur: float) -> Floats:
         """Cell × level: the answers to expect of a case like one in that cell. A blank has none."""
         levels = np.arange(self.levels)
