@@ -34,7 +34,7 @@ def _telling(pack: Pack, outcome: int) -> dict[str, str]:
         share = inside[option] / total
         elsewhere = (outside[option] + 1) / (outside.sum() + 2)
         name = list(feature.options)[option]
-        if share >= 0.5 and elsewhere < share / 1.5 and not feature.options[name].ordinary:
+        if share >= 0.5 and elsewhere < share / 2 and not feature.options[name].ordinary:
             scored.append((share * np.log(share / elsewhere), key, name))
     # "Hoppers" adds nothing to "brown hoppers at the stem base".
     implied = {parent for _, key, _ in scored for parent in pack.spec.features[key].when}

@@ -27,13 +27,15 @@ def ask(
 def first_reply(terminal: "Terminal", words: str) -> dict[str, object]:
     from bot.cli.terminal import render
     from bot.dialog import State
+    from bot.dialog.actions import Answer
 
     turn = terminal.say(State(), words)
     visit = turn.state.visit
+    steps = visit.steps if visit else ()
     english = terminal.dialog.voices["en"]
     return {
         "topic": visit.topic if visit else None,
-        "answers": visit.answers(visit.topic) if visit else {},
+        "answers": {step.feature: step.value for step in steps if isinstance(step, Answer)},
         "candidates": [english.outcome(visit.topic, key) for key in turn.candidates if visit],
         "reply": render(turn),
     }

@@ -133,7 +133,12 @@ def _named(context: Context, visit: Visit, named: Sequence[str], show: Show) -> 
     else:
         signs = typical_signs(pack, outcome)
         text = context.voice.say(
-            "diagnosis.named", topic=topic, key=outcome, signs=signs, others=others
+            "diagnosis.named",
+            topic=topic,
+            key=outcome,
+            signs=signs,
+            others=others,
+            noted=questions.noted(context, context.heard),
         )
     choices = [
         *_treatment(context, pack.spec, outcome),

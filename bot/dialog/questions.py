@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.dialog.actions import Answer, Back, Reask, Show
+from bot.dialog.actions import Answer, Back, Reask, Show, Step
 from bot.dialog.context import Context, known
 from bot.dialog.screen import Rows, Screen, grid
 from bot.dialog.state import Choice, Visit
+from bot.library import fitting
 
 PAGE = 8
 
@@ -23,7 +24,6 @@ def question(
     about = context.library.spec(topic).features[feature]
     answers = context.answers(visit, topic)
     voice = context.voice
-    new = [step.feature for step in context.heard or visit.steps[-1:] if isinstance(step, Answer)]
     options = [
         Choice(voice.option(topic, feature, key), Answer(topic, feature, key))
         for key in about.options
@@ -36,9 +36,7 @@ def question(
         topic=topic,
         feature=about,
         number=len(answers.keys() - visit.volunteered(topic) - {feature}) + 1,
-        noted=[
-            voice.sign(topic, key, value) for key, value in known(answers).items() if key in new
-        ],
+        noted=noted(context, context.heard or visit.steps[-1:]),
         why=show.view == "why",
         progress=progress,
     )
@@ -52,6 +50,17 @@ def question(
         topic=topic,
         feature=feature,
     )
+
+
+def noted(context: Context, steps: Sequence[Step]) -> list[str]:
+    """What these steps told us, in the farmer's words, so that they can see a mistake."""
+    return [
+        context.voice.sign(step.topic, step.feature, step.value)
+        for step in steps
+        if isinstance(step, Answer)
+        and step.topic in context.library.folders
+        and known(fitting(context.library.spec(step.topic), {step.feature: step.value}))
+    ]
 
 
 def reasked(context: Context, visit: Visit, topic: str) -> str | None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from bot.language.findings import Findings, findings_of
@@ -126,8 +127,12 @@ def _strength(claim: Claim) -> tuple[int, int]:
 def _outbids(quick: Claim, crop: Claim | None) -> bool:
     """Whether it is about weather or food, rather than about something sick or for sale."""
     message = quick.message
-    # A place's name may be one slip from a subject, or the same as a pest's.
-    if not quick.mentioned or any(not token.mended for token in quick.strays("subjects")):
+    # A place's name may be a subject ("in Mandi"), one slip from one, or the same as a pest's.
+    places = [after for token, after in pairwise(message.tokens) if "place_before" in token.roles]
+    subjects = [token for token in quick.strays("subjects") if not token.mended]
+    if not quick.mentioned or any(
+        not (token in places and token.typed.istitle()) for token in subjects
+    ):
         return False
     if crop and crop.findings.outcomes and (crop.named or not quick.named):
         return False

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 WATER = ("tilapia", "water-temperature")
 HOPPERS = ("rice/treatment", "hoppers")
 AREA = ("rice/treatment", "area")
+DEAD = ("rice/treatment", "deadhearts")
 WIND = ("rice/treatment", "wind")
 
 
@@ -26,8 +27,10 @@ WIND = ("rice/treatment", "wind")
         (HOPPERS, "10-15", (10, 15)),
         (HOPPERS, "about 20 per hill", 20),
         (HOPPERS, "none", 0),
-        (AREA, "half", 50),
-        (AREA, "3 out of 10", 30),
+        (AREA, "2 acres", 0.8094),
+        (AREA, "half a hectare", 0.5),
+        (DEAD, "half", 50),
+        (DEAD, "3 out of 10", 30),
         (WIND, "10 mph", 16.09),
     ],
 )
@@ -50,7 +53,7 @@ def test_a_number_is_taken_in_the_features_unit(reader, question, text, value):
         (WATER, "9" * 400, "ambiguous"),
         (HOPPERS, "1,000", "ambiguous"),
         (HOPPERS, "20 hoppers per square metre", "unit"),
-        (AREA, "2 acres", "unit"),
+        (DEAD, "2 acres", "unit"),
     ],
 )
 def test_a_doubtful_number_is_never_guessed(reader, question, text, cause):

@@ -194,7 +194,7 @@ def test_humidity_is_not_asked_on_a_cool_day_unless_it_changes_the_treatment():
 
 
 def test_with_fish_it_falls_back_on_the_nearest_case_with_a_safe_product():
-    burnt = HOPPER_FIELD | {"hoppers": 80, "area": 50}
+    burnt = HOPPER_FIELD | {"hoppers": 80, "area": 0.5}
     assert adapt(PACK, burnt).outcome == "contain-hoppers"
     plan = adapt(PACK, burnt | {"animals": "fish"})
     assert (plan.products, plan.rules) == (("flonicamid",), (Applied("fish", False),))

@@ -28,3 +28,13 @@ def test_buttons_of_one_question_can_be_told_apart(language):
             labels = [voice.option(topic, key, option) for option in feature.options]
             labels += [voice.text(topic, band.label) for band in feature.bands]
             assert len(set(labels)) == len(labels), (topic, key)
+
+
+@pytest.mark.parametrize("language", languages())
+def test_a_problem_is_understood_by_the_name_that_the_bot_gives_it(language):
+    dialog = new_dialog()
+    voice, reader = dialog.voices[language], dialog.library.reader
+    for topic in DIAGNOSES:
+        for key in dialog.library.spec(topic).outcomes:
+            reading = reader.read(f"{voice.topic(topic)} {voice.outcome(topic, key)}")
+            assert (reading.topic, key in reading.outcomes[:2]) == (topic, True), key
