@@ -21,7 +21,7 @@ from tests.standins.phone import Phone
 from tests.standins.telegram import Telegram
 
 TOPICS = ("Rice", "Soybean", "Tilapia")
-CONCURRENCIES = (8, 16, 32, 48, 64, 128)
+CONCURRENCIES = (8, 16, 24, 32, 64)
 PATIENCE = 180
 chance = random.Random(1)
 

@@ -136,6 +136,11 @@ async def test_an_event_that_fails_is_undone_set_aside_and_apologised_for(
     assert {row.old for row in rows(database, MOVED)} == {before.user, after.user}
     assert [(row.user, row.due) for row in rows(database, INBOX)] == [(unlucky.user, None)]
 
+    with database.begin() as connection:  # as the operations page says, once the fault is mended
+        connection.execute(sa.text("UPDATE inbox SET due = 0 WHERE due IS NULL"))
+    await start_bot(Counting(broken=write))
+    assert (await unlucky.next()).text == "written"
+
 
 async def test_farmers_are_answered_when_side_jobs_fail(telegram, start_bot):
     dialog = Counting()
