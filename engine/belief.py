@@ -30,7 +30,7 @@ class Belief(Protocol):
         """The chance that the problem is none of the outcomes."""
 
     def nearest(self, count: int) -> list[tuple[int, float]]:
-        """The most similar cases as (row, similarity from 0 to 1). Ties go to the lower row."""
+        """The most similar cases as (row, similarity from 0 to 1). Ties fall alike every time."""
 
     def gains(self, features: Sequence[int]) -> NDArray[np.float64]:
         """How much asking each feature is expected to tell, in bits."""
@@ -64,5 +64,5 @@ def best_rows(scores: NDArray[np.floating], count: int) -> NDArray[np.intp]:
         return np.argsort(-scores, kind="stable")[:count]
     # What a few of the scores reach, the best reach too, so one comparison discards most rows.
     glimpse = scores[:: max(len(scores) // (GLIMPSE + count), 1)]
-    rows = (scores >= np.partition(glimpse, -count)[-count]).nonzero()[0]
+    rows: NDArray[np.intp] = (scores >= np.partition(glimpse, -count)[-count]).nonzero()[0]
     return rows[(-scores[rows]).argsort(kind="stable")[:count]]

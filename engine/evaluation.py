@@ -76,7 +76,7 @@ class Trial:
             :most_farmers
         ]
         self.rows = self.rows[pack.cases.outcomes[self.rows].argsort(kind="stable")]
-        self.clean = Pack(pack.spec, _as_seen(pack, self.rows))
+        self.clean = as_seen(pack, self.rows)
         self.noisy = Pack(pack.spec, _misreported(pack.spec, self.clean.cases, chance))
         present = chance.permutation(np.unique(self.clean.cases.outcomes))
         left_out = present[: MOST_LEFT_OUT if len(present) > 2 else 0]
@@ -113,15 +113,15 @@ class Trial:
         return Pack(self.pack.spec, self.pack.cases[rows])
 
 
-def _as_seen(pack: Pack, rows: Rows) -> CaseBase:
+def as_seen(pack: Pack, rows: Rows | None = None) -> Pack:
     """These cases, showing a feature's `usual` option where no case of the outcome records it."""
-    cases = pack.cases[rows]
+    cases = pack.cases[np.arange(len(pack.cases)) if rows is None else rows]
     for number, feature in enumerate(pack.spec.features.values()):
         if feature.usual is not None:
             recording = pack.cases.outcomes[~np.isnan(pack.cases.values[number])]
             silent = ~np.isin(cases.outcomes, recording)
             cases.values[number, silent] = encode(feature, feature.usual)
-    return cases
+    return Pack(pack.spec, cases)
 
 
 def _misreported(spec: Spec, cases: CaseBase, chance: np.random.Generator) -> CaseBase:

@@ -16,6 +16,8 @@ from engine.spec import Value
 
 ENOUGH_TO_ASK = 1 / 3  # of a precedent's signs, before the rest are asked for
 ENOUGH_TO_APPLY = 0.75
+SPECIFIC = 6  # this many signs apply however many more the farmer gives
+VAGUE = 2  # this few apply only if they are most of what the farmer gives
 SAME_PICTURE = 0.5  # the overlap of two sets of confidences
 
 
@@ -53,7 +55,8 @@ class Precedents:
         voters = np.flatnonzero(repeated & (self._agreed == most))[::-1]
         votes = np.bincount(cases.outcomes[voters], cases.weights[voters])
         winner = int(voters[votes[cases.outcomes[voters]].argmax()])
-        if 2 * most > self._given or self._same_picture(winner, shares):
+        applies = most >= SPECIFIC or 2 * most > self._given
+        if applies or (most > VAGUE and self._same_picture(winner, shares)):
             return int(cases.outcomes[winner])
         return None
 

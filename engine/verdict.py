@@ -18,6 +18,7 @@ from engine.standing import Standing
 UNFAMILIAR = 0.5
 NO_HELP = 0.02  # bits
 LAST_WORD = 0.75  # the confidence that is enough when no answer can be checked by another
+FEWEST_SIGNS = 3  # to be sure of an outcome that is known only from the literature
 CALIBRATED_FROM = (30, 5)  # observed cases in the pack, and of an outcome
 
 
@@ -47,7 +48,7 @@ class Verdict:
 
     def owed(self) -> list[str]:
         """Questions that must come before the end: a precedent's, and the leading outcome's."""
-        owed = self._precedents.to_check(self.leader) if self._precedents else []
+        owed = self._precedents.to_check(self.evidence.leader) if self._precedents else []
         return owed + self._unasked() if self.confidence > 0.5 or self.lookalikes else owed
 
     @property
@@ -58,13 +59,15 @@ class Verdict:
     @property
     def sure(self) -> bool:
         threshold = self.pack.spec.reasoning.threshold
+        if self.confidence < min(LAST_WORD, threshold) or self.leader in self._doubted:
+            return False
+        features = self.pack.spec.features
+        signs = sum(not isnan(encode(features[key], value)) for key, value in self.answers.items())
+        if not signs or self._unasked():
+            return False
+        witnessed = self.advised or self.pack.observed[self.leader] > 0
         passes = self.confidence >= threshold and self.standing.unfamiliar <= 1 - threshold
-        return (
-            self.leader not in self._doubted
-            and self._informed()
-            and not self._unasked()
-            and (passes or self._is_last_word())
-        )
+        return (passes and bool(witnessed or signs >= FEWEST_SIGNS)) or self._is_last_word()
 
     @cached_property
     def lookalikes(self) -> Lookalikes | None:
@@ -86,10 +89,6 @@ class Verdict:
             and self.standing.shares @ (observed >= of_outcome) >= 0.9
         )
 
-    def _informed(self) -> bool:
-        features = self.pack.spec.features
-        return not all(isnan(encode(features[key], value)) for key, value in self.answers.items())
-
     def _unasked(self) -> list[str]:
         must_ask = self.pack.spec.outcomes[self.pack.outcomes[self.leader]].must_ask
         return self.pack.agenda.towards(must_ask, self.answers) if must_ask else []
@@ -101,9 +100,7 @@ class Verdict:
         and the cases that match every answer agree, the only doubt left is that the farmer erred.
         """
         pack, threshold = self.pack, self.pack.spec.reasoning.threshold
-        if self.confidence < min(LAST_WORD, threshold) or self.standing.unfamiliar > UNFAMILIAR:
-            return False
-        if self.best_question(NO_HELP) is not None:
+        if self.standing.unfamiliar > UNFAMILIAR or self.best_question(NO_HELP) is not None:
             return False
         if self.confidence >= threshold and not self.strained:
             return True

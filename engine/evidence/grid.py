@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from engine.cases import CaseBase, encode
-from engine.evidence.ruler import Floats, Places, Ruler
+from engine.evidence.ruler import Ruler
+from engine.evidence.runs import Floats, Places, starts_of
 from engine.spec import Spec
 
 CAUTION = (0.5, 3.0)  # imaginary cases of no particular outcome in a profile: one for two real
@@ -31,7 +32,7 @@ class Grid:
     @cached_property
     def starts(self) -> Places:
         """Each feature's first column."""
-        return self.levels.cumsum() - self.levels
+        return starts_of(self.levels)
 
     @cached_property
     def features(self) -> Places:
@@ -60,7 +61,7 @@ class Grid:
     @cached_property
     def _slips(self) -> Floats:
         """The chance of each answer when it is not the true one."""
-        return (self.mistakes / np.maximum(self.levels - 1, 1)).astype(np.float32)[self.features]
+        return (self.mistakes / (self.levels - 1)).astype(np.float32)[self.features]
 
     @cached_property
     def _presumed(self) -> Floats:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from engine.cases import CaseBase
 from engine.evidence.grid import Grid
-from engine.evidence.ruler import Floats, Places
+from engine.evidence.runs import Floats, Places, starts_of
 from engine.evidence.tuning import Tuning, tune
 from engine.spec import Spec
 
@@ -37,7 +37,7 @@ class Chances:
     def table(self, cover: Floats) -> Floats:
         """By code, the weighted log-chance of an answer on these levels. The highest is 0."""
         chances = (self.usual @ cover)[:, None] * self.rest + self.own @ cover
-        return self.weight * np.log(chances / chances.max()).ravel()
+        return np.asarray(self.weight * np.log(chances / chances.max()), np.float32).ravel()
 
     def rows(self, codes: Places) -> Floats:
         """Code × level."""
@@ -103,7 +103,7 @@ class Model:
             tally=tally,
             codes=codes,
             rows=np.concatenate([self.rows, known + order]),
-            starts=np.append(self.starts, self.places + (counts.cumsum() - counts)[present]),
+            starts=np.append(self.starts, self.places + starts_of(counts)[present]),
             hypotheses=np.append(self.hypotheses, present + 1),
         )
 
@@ -124,8 +124,8 @@ class Model:
         return np.concatenate([unknown * strange / strange.sum(), known], dtype=np.float32)
 
     @cached_property
-    def _masses(self) -> NDArray[np.floating]:
-        return np.bincount(self.cases.outcomes, self.cases.weights, len(self.tally))
+    def _masses(self) -> NDArray[np.float64]:
+        return np.bincount(self.cases.outcomes, self.cases.weights, len(self.tally)).astype(float)
 
     @cached_property
     def importance(self) -> NDArray[np.float64]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.evidence.model import Model
-from engine.evidence.ruler import Floats, Places
+from engine.evidence.runs import Floats, Places, places_within, starts_of
 
 SEATS = 1024  # a pack with no more cases than this is seated whole
 BENCH = 32
@@ -34,7 +34,7 @@ class Panel:
         seated, counts = np.unique(hypotheses, return_counts=True)
         length = min(max(len(chosen) // len(seated), 1), BENCH)
         benches = -(-counts // length)
-        seats = length * (benches.cumsum() - benches).repeat(counts) + _counting(counts)
+        seats = length * starts_of(benches).repeat(counts) + places_within(counts)
         places = np.zeros(benches.sum() * length, np.intp)
         weights = np.zeros(len(places), np.float32)
         places[seats], weights[seats] = chosen, model.weights[chosen] * stands_for + 1e-15
@@ -48,7 +48,7 @@ class Panel:
             np.eye(len(seated), dtype=np.float32).repeat(benches, 1),
             seated,
             _blanks(model, places),
-            np.cumsum([0, *(each.shape[1] for each in answers[:-1])]),
+            starts_of(np.array([each.shape[1] for each in answers])),
         )
 
     def gains(self, scores: Floats, chances: NDArray[np.float64], skipped: Sequence[int]) -> Floats:
@@ -70,7 +70,8 @@ class Panel:
         if skipped:
             shared = self.blanks[list(skipped)].sum(0)
             weights = weights * SKIPPED_ANYWAY ** np.minimum(shared.max() - shared, 12) + 1e-30
-        return gains * (1 - (1 - ANSWERED_ANYWAY) * (self.blanks @ weights) / weights.sum())
+        gains *= 1 - (1 - ANSWERED_ANYWAY) * self.blanks.dot(weights) / weights.sum()
+        return gains
 
 
 def _sample(model: Model) -> tuple[Places, Places, NDArray[np.float64]]:
@@ -80,16 +81,8 @@ def _sample(model: Model) -> tuple[Places, Places, NDArray[np.float64]]:
     whole = len(model.rows) <= SEATS
     taken = lengths if whole else np.minimum(lengths, SEATS // (len(model.tally) + 1) + 1)
     strides = (lengths / taken).repeat(taken)
-    places = model.starts[order].repeat(taken) + (_counting(taken) * strides).astype(np.intp)
+    places = model.starts[order].repeat(taken) + (places_within(taken) * strides).astype(np.intp)
     return places, model.hypotheses[order].repeat(taken), strides
-
-
-def _counting(counts: Places) -> Places:
-    """
-    >>> _counting(np.array([2, 3])).tolist()
-    [0, 1, 0, 1, 2]
-    """
-    return np.arange(counts.sum()) - (counts.cumsum() - counts).repeat(counts)
 
 
 def _blanks(model: Model, places: Places) -> Floats | None:

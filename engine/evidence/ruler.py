@@ -8,10 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.cases import CaseBase
+from engine.evidence.runs import Floats, Places
 from engine.spec import Feature
-
-Floats = NDArray[np.float32]
-Places = NDArray[np.intp]
 
 STEPS = 16  # levels across a number's known range; one more at each end is for freak values
 FREAK = 0.5  # how far beyond the known range a freak value lies, as a share of that range
@@ -41,7 +39,7 @@ class Ruler:
     def edges(self) -> list[float]:
         """Where one level ends and the next begins."""
         if not self.marks:
-            return [option + 0.5 for option in range(max(len(self.feature.options), 1) - 1)]
+            return [option + 0.5 for option in range(max(len(self.feature.options), 2) - 1)]
         low, *inner, high = self.marks
         return [low - FREAK * (high - low), *inner, high + FREAK * (high - low)]
 
@@ -63,14 +61,16 @@ class Ruler:
     def cells(self, cases: CaseBase) -> Places:
         if not self.has_runs:
             return self.levels_of(cases.values[self.number])
-        low, high = self.levels_of(cases.ends(self.number))
-        return np.where(low == high, low, self.levels + 1 + high * (high - 1) // 2 + low)
+        ends = self.levels_of(cases.ends(self.number))
+        low, high = ends[0, :], ends[1, :]
+        run = high * (high - 1) // 2 + low  # its place in the lower triangle of level × level
+        return np.where(low == high, low, self.levels + 1 + run).astype(np.intp)
 
     def cover(self, low: float, high: float) -> Floats:
         """How much of each level lies between two numbers."""
         start, end = np.interp([low, high], self.marks, np.arange(1, STEPS + 2))
         levels = np.arange(self.levels)
-        return np.float32(1) * (np.clip(end - levels, 0, 1) - np.clip(start - levels, 0, 1))
+        return np.asarray(np.clip(end - levels, 0, 1) - np.clip(start - levels, 0, 1), np.float32)
 
     def coarse(self, chances: Floats) -> Floats:
         """Case × level, with a number's levels in pairs: enough to foresee what it would tell."""
@@ -103,4 +103,4 @@ def _marks(values: NDArray[np.float64]) -> list[float]:
         distinct, counts = np.array([centre - reach, centre + reach]), np.ones(2, int)
     ranks = counts.cumsum() - counts / 2
     places = sum((part - part[0]) / np.ptp(part) for part in (ranks, distinct))
-    return np.interp(np.linspace(0, 2, STEPS + 1), places, distinct).tolist()
+    return [float(mark) for mark in np.interp(np.linspace(0, 2, STEPS + 1), places, distinct)]

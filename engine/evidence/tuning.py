@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from engine.cases import CaseBase
 from engine.evidence.grid import Grid
-from engine.evidence.ruler import Floats, Places
+from engine.evidence.runs import Floats, Places
 
 Settings = NDArray[np.float64]
 """3 × feature: the log-odds of `own`, and the logarithms of `blur` and `weight`."""
@@ -82,9 +82,9 @@ class Rehearsal:
         self.repeats = int(np.clip(round(FARMERS / len(cases)), 1, 6))
         self.farmers = np.arange(len(cases)).repeat(self.repeats)
         true = np.array([r.levels_of(cases.values[r.number]) for r in grid.rulers]).T[self.farmers]
-        slips = chance.integers(1, np.maximum(grid.levels, 2), true.shape)
+        slips = chance.integers(1, grid.levels, true.shape)
         slips *= chance.random(true.shape) < grid.mistakes
-        self.answers = grid.starts + (true + slips) % grid.levels
+        self.answers: Places = grid.starts + (true + slips) % grid.levels
         knowledge = chance.choice(KNOWLEDGE, (len(true), 1))
         self.answered = self.known[self.farmers] & (chance.random(true.shape) < knowledge)
 

@@ -12,7 +12,7 @@ from engine.belief import Belief, best_rows
 from engine.cases import CaseBase
 from engine.evidence.model import Model
 from engine.evidence.panel import Panel
-from engine.evidence.ruler import Floats, Places
+from engine.evidence.runs import Floats, Places
 from engine.spec import Spec
 
 
