@@ -1,6 +1,7 @@
 FROM python:3.12-slim AS build
 COPY . /source
-RUN python -m venv /opt/fieldcase && /opt/fieldcase/bin/pip install --no-cache-dir /source
+RUN python -m venv /opt/fieldcase \
+    && /opt/fieldcase/bin/pip install --no-cache-dir -c /source/constraints.txt /source
 
 FROM python:3.12-slim
 RUN useradd --create-home --uid 10001 fieldcase && install -d -o fieldcase -m 700 /data
