@@ -4,7 +4,6 @@ import argparse
 import csv
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -129,6 +128,10 @@ def open_table(path: Path) -> Pack:
         return pack_from_table(path, outcome=next(csv.reader(file))[-1])
 
 
+def row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.dialogs", description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA", help="holds diagnosis/, or the tables")
@@ -139,7 +142,6 @@ def main() -> None:
     if not tables:
         parser.error(f"{arguments.data} holds no tables")
 
-    row = partial(print, "", sep=" | ", end=" |\n", flush=True)
     row("Table", "Answers", *METHODS)
     row(*["---"] * (len(METHODS) + 2))
     ours, ratios = [], []

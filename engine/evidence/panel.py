@@ -6,10 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.belief import best_rows
 from engine.evidence.model import Model
 from engine.evidence.runs import Floats, Places, places_within, starts_of
 
-SEATS = 1024  # a pack with no more cases than this is seated whole
+SEATED_WHOLE = 800  # cases
+SEATS = (512, 2048)  # for a larger pack: one for sixteen cases, within these bounds
+CONTENDERS = 64  # of hundreds of hypotheses, questions are chosen for the leading ones
 BENCH = 32
 FAINTEST = -30  # a log-weight: anything smaller is slow in single precision, and tells nothing
 ANSWERED_ANYWAY = 0.1  # the chance of an answer to a question that like cases left blank
@@ -57,29 +60,42 @@ class Panel:
         weights -= weights[weights.argmax()]
         np.exp(np.maximum(weights, FAINTEST, out=weights), out=weights)
         weights *= self.weights
-        answers = self.benches.dot((weights.reshape(len(self.chances), 1, -1) @ self.chances)[:, 0])
-        answers = answers / answers[:, -1:]
-        seated = (chances.take(self.hypotheses) + 1e-20).astype(np.float32)
-        overall = seated.dot(answers)
+        beliefs, answers = self._foreseen(chances.take(self.hypotheses), weights)
+        overall = beliefs.dot(answers)
         total = overall[-1]
-        told = seated.dot(answers * np.log2(answers)) - overall * np.log2(overall / total)
+        told = beliefs.dot(answers * np.log2(answers)) - overall * np.log2(overall / total)
         gains: Floats = np.add.reduceat(told, self.starts) / total
-        if self.blanks is None:
-            return gains
-        # Someone who cannot tell one thing is like the observers who could not tell it either.
-        if skipped:
-            shared = self.blanks[list(skipped)].sum(0)
-            weights = weights * SKIPPED_ANYWAY ** np.minimum(shared.max() - shared, 12) + 1e-30
-        gains *= 1 - (1 - ANSWERED_ANYWAY) * self.blanks.dot(weights) / weights.sum()
+        if self.blanks is not None:
+            gains *= 1 - (1 - ANSWERED_ANYWAY) * _left_blank(self.blanks, weights, skipped)
         return gains
+
+    def _foreseen(self, beliefs: NDArray[np.float64], weights: Floats) -> tuple[Floats, Floats]:
+        """The leading hypotheses' chances, and hypothesis × answer: the chance of each answer."""
+        benches, chances = self.benches, self.chances
+        weights = weights.reshape(len(chances), 1, -1)
+        if len(beliefs) > CONTENDERS:
+            leading = best_rows(beliefs, CONTENDERS)
+            theirs = benches[leading].any(0)
+            beliefs, benches = beliefs[leading], benches[leading][:, theirs]
+            weights, chances = weights[theirs], chances[theirs]
+        answers = benches.dot((weights @ chances)[:, 0])
+        return (beliefs + 1e-20).astype(np.float32), answers / answers[:, -1:]
+
+
+def _left_blank(blanks: Floats, weights: Floats, skipped: Sequence[int]) -> Floats:
+    """How often like cases leave each feature blank, above all those blank in the `skipped`."""
+    if skipped:
+        shared = blanks[list(skipped)].sum(0)
+        weights = weights * SKIPPED_ANYWAY ** np.minimum(shared.max() - shared, 12) + 1e-30
+    return np.asarray(blanks.dot(weights) / weights.sum())
 
 
 def _sample(model: Model) -> tuple[Places, Places, NDArray[np.float64]]:
     """Evenly spaced places from every run, their hypotheses in order, and how many each is for."""
     order = model.hypotheses.argsort(kind="stable")
     lengths = np.diff(model.starts, append=model.places)[order]
-    whole = len(model.rows) <= SEATS
-    taken = lengths if whole else np.minimum(lengths, SEATS // (len(model.tally) + 1) + 1)
+    each = np.clip(len(model.rows) // 16, *SEATS) // (len(model.tally) + 1) + 1
+    taken = lengths if len(model.rows) <= SEATED_WHOLE else np.minimum(lengths, each)
     strides = (lengths / taken).repeat(taken)
     places = model.starts[order].repeat(taken) + (places_within(taken) * strides).astype(np.intp)
     return places, model.hypotheses[order].repeat(taken), strides

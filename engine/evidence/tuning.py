@@ -84,7 +84,7 @@ class Rehearsal:
         true = np.array([r.levels_of(cases.values[r.number]) for r in grid.rulers]).T[self.farmers]
         slips = chance.integers(1, grid.levels, true.shape)
         slips *= chance.random(true.shape) < grid.mistakes
-        self.answers: Places = grid.starts + (true + slips) % grid.levels
+        self.answers = (grid.starts + (true + slips) % grid.levels).astype(np.intp)
         knowledge = chance.choice(KNOWLEDGE, (len(true), 1))
         self.answered = self.known[self.farmers] & (chance.random(true.shape) < knowledge)
 
