@@ -1,9 +1,11 @@
 """What the office teaches the bot. Lessons are stored, so their names and fields are a format."""
 
-from msgspec import Struct
+from collections.abc import Mapping
+
+from msgspec import Struct, ValidationError, json
 
 from bot.packed import PackedCases
-from engine import Case
+from engine import Case, InputError
 
 
 class _Lesson(Struct, frozen=True, tag=True):
@@ -34,3 +36,10 @@ class Withdrawal(_Lesson, frozen=True):
 
 
 Lesson = Cases | Import | NewOutcome | Treatment | Withdrawal
+
+
+def decoded(stored: Mapping[int, bytes]) -> dict[int, Lesson]:
+    try:
+        return {number: json.decode(lesson, type=Lesson) for number, lesson in stored.items()}
+    except ValidationError:
+        raise InputError("The database holds lessons from a newer Fieldcase: upgrade.") from None

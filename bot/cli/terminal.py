@@ -3,16 +3,17 @@
 import logging
 import os
 import time
-from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from bot.dialog import Dialog, State, Turn
+from bot.lessons import decoded
 from bot.library import Library
 from bot.messages import Event, Pending, Text
 from bot.settings import read_settings
+from bot.storage.glance import stored_lessons
 from bot.weather import Weather
 from bot.wording import plain
 
@@ -41,9 +42,9 @@ class Terminal:
             return self._database
 
     def catch_up(self) -> None:
-        file = self.settings.database_url.partition("sqlite:///")[2]
-        if file and not Path(file).expanduser().exists():
-            return  # nothing has been taught, and the database libraries are slow to load
+        if (stored := stored_lessons(self.settings.database_url)) is not None:
+            self.library.learn(decoded(stored))
+            return
         from bot.office.teaching import catch_up
         from bot.storage.database import reading
 

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from msgspec import json
 from sqlmodel import Session, col, select
 
-from bot.lessons import Lesson
+from bot.lessons import Lesson, decoded
 from bot.library import Library
 from bot.storage.records import LessonRow
 
@@ -29,10 +29,5 @@ def catch_up(session: Session, library: Library) -> None:
     new = set(session.exec(select(LessonRow.id))) - library.lessons.keys()
     first = min((number for number in new if number is not None), default=0)
     rows = select(LessonRow.id, LessonRow.lesson).where(col(LessonRow.id) >= first)
-    library.learn(
-        {
-            number: json.decode(lesson, type=Lesson)
-            for number, lesson in session.exec(rows.order_by(col(LessonRow.id)))
-            if number is not None and number in new
-        }
-    )
+    found = session.exec(rows.order_by(col(LessonRow.id)))
+    library.learn(decoded({number: lesson for number, lesson in found if number and number in new}))

@@ -7,7 +7,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from sqlmodel import Session
 
+from bot.lessons import Treatment
+from bot.office.teaching import teach
 from tests.dialog.farmer import GOATS, write_goats
 
 FIELDCASE = Path(sys.executable).with_name("fieldcase")
@@ -51,6 +54,12 @@ def test_ask_prints_one_object_a_line(run):
 def test_ask_takes_its_words_unquoted_and_stores_nothing(run, tmp_path):
     assert run("ask", "food", "spicy").stdout.count("•") == 5
     assert list(tmp_path.iterdir()) == []
+
+
+def test_ask_knows_what_advisers_taught(run, database, database_url):
+    with Session(database) as session, session.begin():
+        teach(session, Treatment("rice", "tungro", ("Burn the sick plants.",)))
+    assert "Burn the sick plants." in run("ask", "tungro", database_url=database_url).stdout
 
 
 @pytest.mark.parametrize(
