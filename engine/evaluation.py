@@ -18,6 +18,8 @@ WRONG = 0.1  # of a noisy farmer's answers
 DONT_KNOW = 0.1
 FOLDS = 10
 MOST_FARMERS = 2000
+FEWEST_FARMERS = 300
+MOST_WORK = 200_000_000  # farmers × cases, since every answer reweighs every case
 MOST_LEFT_OUT = 25  # outcomes, each of which costs a pack
 
 Rows = NDArray[np.intp]
@@ -28,7 +30,8 @@ def evaluate(
 ) -> Evaluation:
     if len(pack.cases) < 2:
         raise InputError(f"{pack.spec.name} has too few cases to hold any out: add some.")
-    trial = Trial(pack, seed)
+    affordable = max(MOST_WORK // len(pack.cases), FEWEST_FARMERS)
+    trial = Trial(pack, seed, min(affordable, MOST_FARMERS))
     total = 2 * len(trial.rows) + sum(map(len, trial.strangers))
     clean, noisy, misnamed = [], [], []
     for pair in trial.dialogs():
