@@ -44,7 +44,7 @@ class Library:
     def spec(self, topic: str) -> Spec:
         if topic not in self._specs:
             spec = load_spec(self.folders[topic])
-            for lesson in self.lessons.values():
+            for lesson in self.standing(self.lessons).values():
                 if lesson.topic == topic:
                     spec = _taught(spec, lesson)
             self._specs[topic] = spec
@@ -61,9 +61,10 @@ class Library:
         for lesson in lessons.values():
             if isinstance(lesson, Withdrawal):
                 self._packs.pop(lesson.topic, None)
+                self._specs.pop(lesson.topic, None)
             elif lesson.topic in self._specs:
                 self._specs[lesson.topic] = _taught(self._specs[lesson.topic], lesson)
-            if isinstance(lesson, NewOutcome):
+            if isinstance(lesson, NewOutcome | Withdrawal):
                 vars(self).pop("reader", None)
         for topic in self._packs.keys() & {lesson.topic for lesson in lessons.values()}:
             self._packs[topic] = self._grown(topic, self._packs[topic], lessons)
@@ -74,14 +75,10 @@ class Library:
             for lesson in self.lessons.values()
         )
 
-    def standing(self, lessons: Mapping[int, Lesson]) -> dict[int, Cases | Import]:
-        """The lessons of cases that have not been withdrawn."""
+    def standing(self, lessons: Mapping[int, Lesson]) -> dict[int, Lesson]:
+        """The lessons that have not been withdrawn."""
         withdrawn = {each.lesson for each in self.lessons.values() if isinstance(each, Withdrawal)}
-        return {
-            number: lesson
-            for number, lesson in sorted(lessons.items())
-            if isinstance(lesson, Cases | Import) and number not in withdrawn
-        }
+        return {number: lessons[number] for number in sorted(lessons.keys() - withdrawn)}
 
     def _grown(self, topic: str, pack: Pack, lessons: Mapping[int, Lesson]) -> Pack:
         """The pack with the lessons' cases, as far as they fit it today."""
@@ -95,7 +92,7 @@ class Library:
             if isinstance(lesson, Import):
                 pack, waiting = pack.retain(waiting) if waiting else pack, []
                 pack = replace(pack, cases=pack.cases + lesson.cases.unpack(pack.spec))
-            else:
+            elif isinstance(lesson, Cases):
                 waiting += [
                     structs.replace(case, answers=fitting(pack.spec, case.answers))
                     for case in lesson.cases

@@ -57,6 +57,7 @@ class Advice(Body, frozen=True):
     topic: str = ""
     outcome: str = ""
     text: str = ""
+    withdrawn: bool = False  # the diagnosis is taken back
 
 
 class Event(Struct, frozen=True, omit_defaults=True):

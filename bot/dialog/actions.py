@@ -29,6 +29,7 @@ class Named(_Action, frozen=True):
     """The farmer says what the problem is. A loose name fits several outcomes."""
 
     outcomes: tuple[str, ...]
+    browsing: bool = False  # only to read about a candidate
 
 
 class Check(_Action, frozen=True):
@@ -59,6 +60,7 @@ class Village(_Action, frozen=True):
     """A typed place name."""
 
     name: str
+    asked: bool = False  # in answer to "Where is your farm?"
 
 
 class Settle(_Action, frozen=True):
@@ -72,6 +74,12 @@ Step = Answer | Reask | Named | Check | Doubt | Treat | More | Like | Village | 
 class Begin(_Action, frozen=True):
     topic: str
     words: str = ""  # an earlier message that did not say which topic it meant
+
+
+class Add(_Action, frozen=True):
+    """These words are more about the problem at hand."""
+
+    words: str
 
 
 class Back(_Action, frozen=True):
@@ -90,14 +98,14 @@ class Show(_Action, frozen=True):
 
 
 class Refer(_Action, frozen=True):
-    agreed: bool = False
+    stage: Literal["offer", "send", "decline"] = "offer"
 
 
 class Speak(_Action, frozen=True):
     language: str
 
 
-Verdict = Literal["worked", "failed", "open", "quiet"]
+Verdict = Literal["worked", "failed", "open", "quiet", "answer"]
 
 
 class Recall(_Action, frozen=True):
@@ -107,4 +115,4 @@ class Recall(_Action, frozen=True):
     verdict: Verdict
 
 
-Action = Step | Begin | Back | Menu | Show | Refer | Speak | Recall
+Action = Step | Begin | Add | Back | Menu | Show | Refer | Speak | Recall

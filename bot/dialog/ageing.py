@@ -3,20 +3,33 @@
 from msgspec import structs
 
 from bot.dialog.actions import Answer, Step
-from bot.dialog.context import Context
-from bot.dialog.state import Prompt
+from bot.dialog.context import DAY, HOUR, Context
+from bot.dialog.state import Prompt, Visit
+from bot.messages import Tap
 
-WEATHER_LASTS = 3 * 3600
+WEATHER_LASTS = 3 * HOUR
+COUNTS_LAST = 2 * DAY
 
 
 def age(context: Context) -> None:
+    _follow_packs(context)
+    state = context.state
+    since = context.now - context.settings.keep_days * DAY
+    state.history = tuple(past for past in state.history if past.visit.started > since)
+    if (visit := state.visit) and context.idle > WEATHER_LASTS:
+        steps = tuple(step for step in visit.steps if not _expired(context, visit, step))
+        state.visit = structs.replace(visit, steps=steps)
+    # A late tap on "Yes, send it" is still consent. Anything else is about something new.
+    if context.resting and not isinstance(context.event.body, Tap):
+        state.media, state.thread = (), ""
+        state.notes = state.notes if state.visit else ()
+        if state.prompt.wants == "note":
+            state.prompt = Prompt()
+
+
+def _follow_packs(context: Context) -> None:
     state, library = context.state, context.library
-    since = context.now - context.settings.keep_days * 86400
-    state.history = tuple(
-        past
-        for past in state.history
-        if past.visit.topic in library.folders and past.visit.started > since
-    )
+    state.history = tuple(past for past in state.history if past.visit.topic in library.folders)
     if state.visit and state.visit.topic not in library.folders:
         context.end()
         state.prompt = Prompt()
@@ -25,15 +38,13 @@ def age(context: Context) -> None:
         or state.prompt.feature not in ("", *library.spec(topic).features)
     ):
         state.prompt = Prompt()
-    if state.visit and context.now - state.last_seen > WEATHER_LASTS:
-        steps = tuple(step for step in state.visit.steps if not _about_weather(context, step))
-        state.visit = structs.replace(state.visit, steps=steps)
 
 
-def _about_weather(context: Context, step: Step) -> bool:
-    """Yesterday's "no rain due" must not allow a spray today."""
+def _expired(context: Context, visit: Visit, step: Step) -> bool:
+    """Neither yesterday's "no rain due" nor last week's count may allow a spray today."""
     if not (isinstance(step, Answer) and step.topic in context.library.folders):
         return False
     spec = context.library.spec(step.topic)
     feature = spec.features.get(step.feature)
-    return spec.kind == "rain" or bool(feature and feature.weather)
+    old_count = spec.kind == "treatment" and context.now - visit.started > COUNTS_LAST
+    return old_count or spec.kind == "rain" or bool(feature and feature.weather)

@@ -18,7 +18,7 @@ def start(context: Context) -> Screen:
 
 def explain(context: Context) -> Screen:
     context.remark("general.help", commands=offered(context.has_advisers))
-    return _carry_on(context)
+    return carry_on(context)
 
 
 def cancel(context: Context) -> Screen:
@@ -46,7 +46,7 @@ def past(context: Context) -> Screen:
 def follow_ups(context: Context) -> Screen:
     context.state.follow_ups = not context.state.follow_ups
     context.remark("history.follow_ups", on=context.state.follow_ups)
-    return _carry_on(context)
+    return carry_on(context)
 
 
 def forget(context: Context) -> Screen:
@@ -60,10 +60,10 @@ def chat(context: Context, wish: str) -> Screen:
     if wish == "help":
         return explain(context)
     context.remark("general.thanks" if wish == "thanks" else "general.welcome")
-    return _carry_on(context)
+    return carry_on(context)
 
 
-def _carry_on(context: Context) -> Screen:
+def carry_on(context: Context) -> Screen:
     """An open question is asked again; a finished consultation gives way to the menu."""
     if not context.busy:
         context.end()

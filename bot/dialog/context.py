@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from bot.dialog.actions import Action, Step
+from bot.dialog.actions import Action, Answer, Step
 from bot.dialog.effects import Effect
 from bot.dialog.state import Choice, State, Visit
 from bot.library import Library, fitting
@@ -14,6 +14,8 @@ from bot.weather import Weather
 from bot.wording import ENGLISH, Voice
 from engine.spec import Value
 
+HOUR, DAY = 3600, 86400
+RESTING_AFTER = 6 * HOUR
 MOST_STEPS = 200  # far past any real consultation; bounds what one farmer can store
 
 
@@ -52,6 +54,19 @@ class Context:
         """A consultation is under way and has not reached its result."""
         return self.state.visit is not None and not self.state.prompt.final
 
+    @property
+    def idle(self) -> float:
+        return self.now - self.state.last_seen
+
+    @property
+    def resting(self) -> bool:
+        """The farmer has been away so long that they may be back about something else."""
+        return self.idle > RESTING_AFTER
+
+    @property
+    def engaged(self) -> bool:
+        return self.busy and not self.resting
+
     def remark(self, template: str, /, **values: object) -> None:
         """Says something above the screen."""
         self.remarks.append(self.voice.say(template, **values))
@@ -77,12 +92,21 @@ class Context:
             self.state.visit = Visit(visit.id, visit.topic, visit.started, kept)
 
     def end(self) -> None:
-        self.state.visit, self.state.notes, self.state.media = None, (), ()
+        state = self.state
+        state.visit, state.notes, state.media, state.thread = None, (), (), ""
 
 
 def known(answers: Mapping[str, Value]) -> dict[str, Value]:
     """The answers other than "don't know"."""
     return {feature: value for feature, value in answers.items() if value is not None}
+
+
+def says(library: Library, answer: Answer) -> bool:
+    """Whether the answer tells something that today's pack still has words for."""
+    given = {answer.feature: answer.value}
+    return answer.topic in library.folders and bool(
+        known(fitting(library.spec(answer.topic), given))
+    )
 
 
 def new_id() -> str:

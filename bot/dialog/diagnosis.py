@@ -94,7 +94,7 @@ def _result(
     if sure:
         choices += _treatment(context, spec, result.outcome)
     else:
-        choices += [_about(context, topic, outcome) for outcome in likely]
+        choices += [_about(context, topic, outcome, browsing=True) for outcome in likely]
     choices.append(context.button("similar", Show("similar")))
     if result.separating:
         choices.append(context.button("more", More()))
@@ -122,7 +122,7 @@ def _same(answer: Value, recorded: Value) -> bool:
 
 def _named(context: Context, visit: Visit, named: Sequence[str], show: Show) -> Screen:
     topic, pack = visit.topic, context.library.pack(visit.topic)
-    if not _treated_alike(pack.spec, named):
+    if len(named) > 2:  # "blast" gets advice that names its twin; "leaf spot" is too loose
         choices = [_about(context, topic, outcome) for outcome in named[: questions.PAGE]]
         choices.append(context.button("find_out", Check(named[0])))
         text = context.voice.say("diagnosis.which")
@@ -145,29 +145,22 @@ def _named(context: Context, visit: Visit, named: Sequence[str], show: Show) -> 
         context.button("check", Check(outcome)),
         *(_about(context, topic, other) for other in others),
         context.button("sources", Show("sources")),
+        context.button("back", Back()),
         *closing(context),
     ]
-    return Screen(text, grid(choices), final=True, outcome=outcome, candidates=tuple(named))
-
-
-def _treated_alike(spec: Spec, outcomes: Sequence[str]) -> bool:
-    """Whether one reply can serve a name that fits all of these, such as "planthopper"."""
-    if len(outcomes) == 1 or any(set(outcomes) <= set(g.outcomes) for g in spec.lookalikes):
-        return True
-    return len(outcomes) == 2 and all(spec.outcomes[outcome].then for outcome in outcomes)
+    browsing = isinstance(visit.last, Named) and visit.last.browsing
+    advised = None if browsing else outcome
+    return Screen(text, grid(choices), final=True, outcome=advised, candidates=tuple(named))
 
 
 def _outcomes(context: Context, topic: str, show: Show) -> Screen:
-    choices = [
-        Choice(context.voice.outcome(topic, outcome), Named((outcome,)))
-        for outcome in context.library.spec(topic).outcomes
-    ]
+    choices = [_about(context, topic, key) for key in context.library.spec(topic).outcomes]
     choices.sort(key=lambda choice: choice.label)
     return questions.pick(context, context.voice.say("diagnosis.pick"), choices, show)
 
 
-def _about(context: Context, topic: str, outcome: str) -> Choice:
-    return Choice(context.voice.outcome(topic, outcome), Named((outcome,)))
+def _about(context: Context, topic: str, outcome: str, browsing: bool = False) -> Choice:
+    return Choice(context.voice.outcome(topic, outcome), Named((outcome,), browsing))
 
 
 def _treatment(context: Context, spec: Spec, outcome: str) -> list[Choice]:
@@ -177,4 +170,4 @@ def _treatment(context: Context, spec: Spec, outcome: str) -> list[Choice]:
 def closing(context: Context) -> list[Choice]:
     """The buttons that end every piece of advice."""
     adviser = [context.button("adviser", Refer())] if context.has_advisers else []
-    return [*adviser, context.button("back", Back()), context.button("menu", Menu())]
+    return [*adviser, context.button("menu", Menu())]

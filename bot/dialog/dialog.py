@@ -3,7 +3,9 @@
 from copy import copy
 from dataclasses import dataclass
 
-from bot.dialog import ageing, buttons, history, moves, referral, topics, typed
+from msgspec import structs
+
+from bot.dialog import ageing, buttons, history, moves, reading, referral, topics, typed
 from bot.dialog.actions import Recall
 from bot.dialog.context import Context
 from bot.dialog.effects import Effect
@@ -96,10 +98,11 @@ def _shown(context: Context, media: Media) -> Screen | None:
         if media.caption:
             referral.note(context, media.caption)
         return None  # the album's first item was answered
-    if not context.busy and context.now - state.last_seen > typed.STALE_AFTER:
+    if context.resting and not context.busy:
         context.end()
     if media.caption:
-        typed.caption(context, media.caption)
+        reading.read(context, media.caption)
+        reading.take_note(context, media.caption)
     context.remark("referral.cannot_see", kind=media.kind)
     referral.attach(context, media)
     return referral.offer(context)
@@ -114,9 +117,14 @@ def _interject(context: Context, body: Reminder | Advice) -> Turn:
     if screen is None:
         return Turn(context.state, [], context.effects)
     prompt = buttons.prompt_for(context, screen)
-    if isinstance(body, Reminder) and not context.busy:
+    asks = isinstance(body, Reminder) or "?" in body.text
+    if asks and not context.engaged:
+        # Typed words will answer this, and not a question that was left long ago.
         context.end()
-        context.state.prompt = prompt  # so that a typed "yes" answers it
+        context.state.prompt, context.state.last_seen = prompt, context.now
+        if isinstance(body, Advice):
+            context.state.prompt = structs.replace(prompt, wants="note")
+            context.state.thread = body.visit
     return Turn(context.state, _replies(context, screen, prompt, False), context.effects)
 
 

@@ -1,7 +1,8 @@
 """What a turn asks the office to record or do, beside replying."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from bot.dialog.actions import Answer
 from bot.messages import Media
 from engine.spec import Value
 
@@ -22,14 +23,15 @@ class Unanswered:
 
 @dataclass(frozen=True)
 class Referred:
-    """The farmer agreed to pass this to an adviser."""
+    """The farmer agreed to pass this to an adviser. A second of one visit answers the adviser."""
 
     visit: str
-    topic: str | None
-    answers: dict[str, Value]
-    candidates: tuple[str, ...]  # the bot's best guesses, best first
-    notes: tuple[str, ...]
-    media: tuple[Media, ...]
+    topic: str = ""
+    answers: dict[str, Value] = field(default_factory=dict)
+    details: tuple[Answer, ...] = ()  # answers about a treatment, which are shown but not learned
+    candidates: tuple[str, ...] = ()  # the bot's best guesses, best first
+    notes: tuple[str, ...] = ()
+    media: tuple[Media, ...] = ()
 
 
 @dataclass(frozen=True)

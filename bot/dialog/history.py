@@ -3,14 +3,13 @@
 from msgspec import structs
 
 from bot.dialog.actions import Answer, Recall
-from bot.dialog.context import Context
+from bot.dialog.context import DAY, HOUR, Context
 from bot.dialog.effects import Concluded, Remind
 from bot.dialog.screen import Screen, grid
 from bot.dialog.state import Choice, Past, Visit
 
 KEPT = 20
 LISTED = 10
-HOUR, DAY = 3600, 86400
 DECENT_HOURS = range(9, 19)
 
 

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from bot.dialog.actions import Answer, Back, Reask, Show, Step
-from bot.dialog.context import Context, known
+from bot.dialog.context import Context, says
 from bot.dialog.screen import Rows, Screen, grid
 from bot.dialog.state import Choice, Visit
-from bot.library import fitting
 
 PAGE = 8
 
@@ -57,9 +56,7 @@ def noted(context: Context, steps: Sequence[Step]) -> list[str]:
     return [
         context.voice.sign(step.topic, step.feature, step.value)
         for step in steps
-        if isinstance(step, Answer)
-        and step.topic in context.library.folders
-        and known(fitting(context.library.spec(step.topic), {step.feature: step.value}))
+        if isinstance(step, Answer) and says(context.library, step)
     ]
 
 

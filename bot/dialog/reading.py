@@ -1,17 +1,55 @@
-"""Turns what was understood from a message into a consultation's steps."""
+"""Decides which consultation a farmer's words belong to, and adds what they say to it."""
 
-from bot.dialog import referral
-from bot.dialog.actions import Answer, Like, Named, Step, Village
-from bot.dialog.context import Context
+from bot.dialog import diagnosis, referral, topics
+from bot.dialog.actions import Add, Answer, Begin, Like, Named, Reask, Show, Step, Village
+from bot.dialog.context import DAY, Context, known
+from bot.dialog.effects import Unanswered
+from bot.dialog.screen import Screen, grid
+from bot.dialog.state import Visit
 from bot.language import Reading
 
+LONGEST_PLACE = 100
+MOST_DOUBTS = 3
 
-def take(context: Context, reading: Reading, words: str, topic: str = "") -> bool:
+
+def read(context: Context, words: str) -> Reading:
+    """Reads the words as a reply to what is on the screen, and follows their language."""
+    state, reader = context.state, context.library.reader
+    topic = (state.prompt.topic or state.visit.topic) if state.visit else None
+    reading = reader.read(words, topic, state.prompt.feature or None)
+    if state.visit and topic != state.visit.topic and not (reading.answers or reading.doubts):
+        renamed = reader.read(words, state.visit.topic)  # "sorry, it is stem borer"
+        reading = renamed if renamed.outcomes else reading
+    if reading.language and reading.language in context.voices and not state.language_chosen:
+        state.language = reading.language
+    return reading
+
+
+def respond(context: Context, words: str, reading: Reading) -> Screen:
+    state, visit = context.state, context.state.visit
+    if visit and state.prompt.wants == "place" and reading.topic in (None, visit.topic):
+        context.step(Village(reading.place or words[:LONGEST_PLACE], asked=True))
+        return topics.current(context)
+    if not visit or reading.outside or reading.topic not in (None, visit.topic, state.prompt.topic):
+        return _first_message(context, words)
+    treating = state.prompt.topic not in ("", visit.topic) and not context.resting
+    if not (context.engaged or treating) and (fresh := context.library.reader.read(words)).topic:
+        if fresh.topic == visit.topic and not fresh.outcomes and _worth_keeping(context, visit):
+            return _same_problem(context, visit, words)
+        return _first_message(context, words)
+    if not take(context, reading, words):
+        if context.busy:
+            context.remark("questions.not_understood")
+        elif not (treating and reading.requested):
+            return _first_message(context, words)
+    return topics.current(context)
+
+
+def take(context: Context, reading: Reading, words: str) -> bool:
     """Adds the reading to the consultation under way, and tells whether it held anything."""
     visit = context.state.visit
     assert visit
-    topic = topic or visit.topic
-    spec = context.library.spec(visit.topic)
+    topic, spec = reading.topic or visit.topic, context.library.spec(visit.topic)
     asked = context.state.prompt.feature
     steps: list[Step] = [
         Answer(topic, feature, value, volunteered=feature != asked)
@@ -23,25 +61,95 @@ def take(context: Context, reading: Reading, words: str, topic: str = "") -> boo
         if spec.kind == "food":
             steps.append(Like(named[0]))
         elif spec.kind == "diagnosis":
-            steps += [*_for_treatment(context, named[0], words), Named(tuple(named))]
-    for doubt in reading.doubts[:3]:
+            steps += [*_for_treatment(context, visit, named[0], words), Named(tuple(named))]
+    for doubt in reading.doubts[:MOST_DOUBTS]:
         context.remark("questions.doubt", topic=topic, doubt=doubt)
+        if doubt.feature in visit.answers(topic):
+            steps.append(Reask(doubt.feature))  # the earlier answer is in doubt too
     if steps and spec.kind == "diagnosis":
         referral.note(context, words)
     context.step(*steps)
     return bool(steps or reading.doubts)
 
 
-def _for_treatment(context: Context, outcome: str, words: str) -> list[Answer]:
-    """Counts and stages said along with a pest's name, so that they are not asked again."""
+def take_words(context: Context, words: str) -> None:
     assert context.state.visit
-    topic = context.state.visit.topic
-    if not (then := context.library.spec(topic).outcomes[outcome].then):
+    reading = context.library.reader.read(words, context.state.visit.topic)
+    if reading.topic == context.state.visit.topic:
+        take(context, reading, words)
+
+
+def take_note(context: Context, words: str) -> None:
+    """Words for an adviser, or under a photo. They may start or add to a diagnosis."""
+    visit, fresh = context.state.visit, context.library.reader.read(words)
+    if not context.state.thread:
+        diagnoses = fresh.topic and context.library.spec(fresh.topic).kind == "diagnosis"
+        if fresh.topic and diagnoses and not (visit and visit.topic == fresh.topic):
+            context.begin(fresh.topic)
+        if context.state.visit:
+            take_words(context, words)
+    referral.note(context, words)
+
+
+def asks_quickly(context: Context, words: str) -> bool:
+    """Whether the words plainly ask for the weather or for food, which needs no adviser."""
+    fresh = context.library.reader.read(words)
+    quick = fresh.topic and context.library.spec(fresh.topic).kind != "diagnosis"
+    return bool(quick and (fresh.requested or fresh.answers))
+
+
+def _first_message(context: Context, words: str) -> Screen:
+    reading, visit = context.library.reader.read(words), context.state.visit
+    if reading.topic and reading.topic in context.library.topics:
+        context.begin(reading.topic)
+        take(context, reading, words)
+        return topics.current(context)
+    advised = visit and context.library.spec(visit.topic).kind == "diagnosis"
+    if not context.busy and (reading.topics or context.resting or not advised):
+        context.end()
+    if any(map(str.isalpha, words)) and not reading.wish:
+        referral.note(context, words)
+        if reading.topics and not context.busy:
+            return topics.menu(context, reading.topics, words[: referral.NOTE_LENGTH])
+        context.effects.append(Unanswered(words[: referral.NOTE_LENGTH]))
+    text = context.voice.say(
+        "general.outside" if reading.outside else "general.not_understood",
+        topics=context.library.topics,
+        advisers=context.has_advisers,
+    )
+    if context.state.visit and not context.busy:
+        # It may be a question about the advice, so an adviser should see the two together.
+        choices = [context.button("back", Show()), *diagnosis.closing(context)]
+        return Screen(text, grid(choices), topic=context.state.prompt.topic, final=True)
+    context.remarks.append(text)
+    return topics.current(context)
+
+
+def _worth_keeping(context: Context, visit: Visit) -> bool:
+    diagnoses = context.library.spec(visit.topic).kind == "diagnosis"
+    return diagnoses and context.idle < 2 * DAY and bool(known(context.answers(visit)))
+
+
+def _same_problem(context: Context, visit: Visit, words: str) -> Screen:
+    words = words[: referral.NOTE_LENGTH]
+    choices = [context.button("same", Add(words)), context.button("new", Begin(visit.topic, words))]
+    return Screen(context.voice.say("questions.same_problem"), grid(choices))
+
+
+def _for_treatment(context: Context, visit: Visit, outcome: str, words: str) -> list[Answer]:
+    """Counts and stages said along with a pest's name, so that they are not asked again.
+
+    Not the weather: "no rain for weeks" says nothing of the next few hours.
+    """
+    if not (then := context.library.spec(visit.topic).outcomes[outcome].then):
         return []
-    topic = f"{topic}/{then.pack}"
-    answers = context.library.reader.read(words, topic).answers
+    topic = f"{visit.topic}/{then.pack}"
+    reading, features = (
+        context.library.reader.read(words, topic),
+        context.library.spec(topic).features,
+    )
     return [
         Answer(topic, key, value, volunteered=True)
-        for key, value in answers.items()
-        if key not in then.answers
+        for key, value in reading.answers.items()
+        if reading.topic == topic and key not in then.answers and not features[key].weather
     ]

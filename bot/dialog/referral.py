@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from bot.dialog import diagnosis, history, topics
-from bot.dialog.actions import Named, Recall, Refer, Show
+from bot.dialog.actions import Answer, Named, Recall, Refer, Treat
 from bot.dialog.context import Context, known, new_id
 from bot.dialog.effects import Referred
 from bot.dialog.screen import Screen, grid
@@ -13,6 +13,7 @@ from bot.messages import Advice, Media
 MOST_NOTES = 4
 NOTE_LENGTH = 600
 MOST_MEDIA = 10
+GUESSES = 3
 
 
 def note(context: Context, words: str) -> None:
@@ -27,15 +28,22 @@ def attach(context: Context, media: Media) -> None:
 
 def offer(context: Context) -> Screen:
     """Asks for consent, or says whom to see when the office has no advisers."""
+    state = context.state
     if not context.has_advisers:
         context.remark("referral.see_locally")
+        state.media = ()
         return topics.current(context)
     if not _has_something_to_send(context):
-        choices = [context.button("back", Show())]
+        choices = [context.button("back", Refer("decline"))]
         return Screen(context.voice.say("referral.describe"), grid(choices), wants="note")
-    choices = [context.button("send", Refer(agreed=True)), context.button("dont_send", Show())]
-    text = context.voice.say("referral.consent", notes=context.state.notes)
+    choices = [context.button("send", Refer("send")), context.button("dont_send", Refer("decline"))]
+    text = context.voice.say("referral.consent", notes=state.notes, files=len(state.media))
     return Screen(text, grid(choices), wants="note")
+
+
+def decline(context: Context) -> Screen:
+    context.state.media, context.state.thread = (), ""
+    return topics.current(context)
 
 
 def send(context: Context) -> Screen:
@@ -43,15 +51,11 @@ def send(context: Context) -> Screen:
         return offer(context)
     state, visit = context.state, _diagnosed(context)
     if visit:
-        answers = known(context.answers(visit))
-        named = visit.last.outcomes if isinstance(visit.last, Named) else ()
-        ranked = diagnosis.consult(context, visit).result().candidates if answers else ()
-        guesses = tuple(dict.fromkeys([*named, *(each.outcome for each in ranked[:3])]))[:3]
-        referred = Referred(visit.id, visit.topic, answers, guesses, state.notes, state.media)
+        referred = _case(context, visit)
         if not state.past(visit.id):
             history.conclude(context, visit, None)
     else:
-        referred = Referred(new_id(), None, {}, (), state.notes, state.media)
+        referred = Referred(state.thread or new_id(), notes=state.notes, media=state.media)
     context.effects.append(referred)
     context.remark("referral.sent")
     context.end()
@@ -59,13 +63,41 @@ def send(context: Context) -> Screen:
 
 
 def deliver(context: Context, advice: Advice) -> Screen:
-    offered = advice.topic in context.library.topics
-    if not (offered and advice.outcome in context.library.spec(advice.topic).outcomes):
-        return Screen(context.voice.say("referral.words", words=advice.text or advice.outcome))
+    if not (advice.outcome and advice.topic in context.library.topics):
+        text = context.voice.say("referral.words", words=advice.text or advice.outcome)
+        answer = [context.button("answer", Recall(advice.visit, "answer"))] if advice.text else []
+        return Screen(text, grid(answer))
     past = context.state.past(advice.visit) or Past(Visit(advice.visit, advice.topic, context.now))
+    if advice.withdrawn or advice.outcome not in context.library.spec(advice.topic).outcomes:
+        history.remember(context, structs.replace(past, outcome=None, advised=True))
+        name = context.voice.outcome(advice.topic, advice.outcome)
+        return Screen(context.voice.say("referral.withdrawn", name=name))
     history.remember(context, structs.replace(past, outcome=advice.outcome, advised=True))
     text = context.voice.say("referral.diagnosis", topic=advice.topic, key=advice.outcome)
     return Screen(text, grid([context.button("open", Recall(advice.visit, "open"))]))
+
+
+def _case(context: Context, visit: Visit) -> Referred:
+    answers, guesses = known(context.answers(visit)), []
+    details = {}
+    for step in visit.steps:
+        if isinstance(step, Treat):
+            guesses = [step.outcome]
+        elif isinstance(step, Named) and not step.browsing:
+            guesses = list(step.outcomes)
+        elif isinstance(step, Answer) and step.topic != visit.topic:
+            details[step.feature] = step
+    if answers:
+        guesses += [each.outcome for each in diagnosis.consult(context, visit).result().candidates]
+    return Referred(
+        visit.id,
+        visit.topic,
+        answers,
+        details=tuple(details.values()),
+        candidates=tuple(dict.fromkeys(guesses))[:GUESSES],
+        notes=context.state.notes,
+        media=context.state.media,
+    )
 
 
 def _diagnosed(context: Context) -> Visit | None:

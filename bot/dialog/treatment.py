@@ -29,7 +29,8 @@ def treated(context: Context, visit: Visit) -> str | None:
 
 
 def screen(context: Context, visit: Visit, outcome: str, show: Show) -> Screen:
-    referral = context.library.spec(visit.topic).outcomes[outcome].then
+    pest = context.library.spec(visit.topic).outcomes[outcome]
+    referral = pest.then
     assert referral
     topic = f"{visit.topic}/{referral.pack}"
     if show.view == "answers":
@@ -49,7 +50,8 @@ def screen(context: Context, visit: Visit, outcome: str, show: Show) -> Screen:
         topic=topic,
         pest=context.voice.outcome(visit.topic, outcome),
         plan=plan,
-        credit=bool(weather),
+        place=place if weather else None,
+        additions=pest.treat if context.library.revised(visit.topic, outcome) else (),
         timing=_timing(context, forecast) if _awaits_weather(pack.spec, plan) else "",
     )
     choices = [

@@ -15,8 +15,8 @@ ELSEWHERE = Village("")
 def settle(context: Context, visit: Visit) -> Place | Screen:
     """The place that the consultation is about, or the screen that asks for it.
 
-    It becomes the farm's if they have none or asked to change it. Asking about the weather in
-    another town does not move the farm, whose forecast decides what may be sprayed.
+    It becomes the farm's only if they were asked where that is. Asking about the weather in
+    some town does not move the farm, whose forecast decides what may be sprayed.
     """
     steps = [step for step in visit.steps if isinstance(step, Village | Settle)]
     farm = None if ELSEWHERE in steps else context.state.place
@@ -24,7 +24,9 @@ def settle(context: Context, visit: Visit) -> Place | Screen:
         return farm or _ask(context, "where")
     last = steps[-1]
     place = last.place if isinstance(last, Settle) else _search(context, last.name, farm)
-    if farm is None and isinstance(place, Place) and place != EXAMPLE:
+    first = steps[0]
+    is_farm = ELSEWHERE in steps or (isinstance(first, Village) and first.asked)
+    if is_farm and isinstance(place, Place) and place != EXAMPLE:
         context.state.place = place
     return place
 

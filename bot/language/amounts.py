@@ -1,7 +1,7 @@
 """Gives each number in a message to its feature, in that feature's unit."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import isinf
 
@@ -80,16 +80,10 @@ def measure(
 ) -> tuple[dict[str, Value], list[Doubt]]:
     taken: dict[str, list[tuple[Value | Doubt, str]]] = defaultdict(list)
     for clause in message.clauses if gauges else ():
-        for quantity in quantities(clause, units):
-            unit = units[quantity.unit] if quantity.unit else None
-            if gauge := _gauge_for(quantity, unit, clause, gauges, message, asked):
-                value = gauge.take(quantity, unit)
-                following = clause[quantity.end : quantity.end + 1]
-                if gauge.key == asked and not unit and any(token.plain for token in following):
-                    value = Doubt(gauge.key, "unit", f"{quantity.typed} {following[0].typed}")
-                # A crop's age need not settle its stage.
-                if gauge.key == asked or not (gauge.options and isinstance(value, Doubt)):
-                    taken[gauge.key].append((value, quantity.typed))
+        for gauge, value, typed in _readings(gauges, units, clause, message, asked):
+            # A crop's age need not settle its stage.
+            if gauge.key == asked or not (gauge.options and isinstance(value, Doubt)):
+                taken[gauge.key].append((value, typed))
     answers: dict[str, Value] = {}
     doubts = []
     for key, tries in taken.items():
@@ -103,6 +97,31 @@ def measure(
         else:
             answers[key] = value
     return answers, doubts
+
+
+def _readings(
+    gauges: Mapping[str, Gauge],
+    units: Mapping[str, Unit],
+    clause: Clause,
+    message: Message,
+    asked: str | None,
+) -> Iterator[tuple[Gauge, Value | Doubt, str]]:
+    found = [(each, units[each.unit] if each.unit else None) for each in quantities(clause, units)]
+    placed = [_gauge_for(each, unit, clause, gauges, message, asked) for each, unit in found]
+    # In "50 on 10 plants" the count is a total, and the other number says of what.
+    spare = any(
+        gauge is None and unit is None and is_number(clause[each.start].text)
+        for (each, unit), gauge in zip(found, placed, strict=True)
+    )
+    for (quantity, unit), gauge in zip(found, placed, strict=True):
+        if gauge is None:
+            continue
+        value, following = gauge.take(quantity, unit), clause[quantity.end : quantity.end + 1]
+        if gauge.key == asked and not unit and any(token.plain for token in following):
+            value = Doubt(gauge.key, "unit", f"{quantity.typed} {following[0].typed}")
+        elif spare and not unit:
+            value = Doubt(gauge.key, "ambiguous", " ".join(token.typed for token in clause))
+        yield gauge, value, quantity.typed
 
 
 def _misfit(value: Value | Doubt) -> bool:

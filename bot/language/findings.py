@@ -29,17 +29,20 @@ def findings_of(topic: Topic, message: Message, asked: str | None) -> Findings:
     if reply and (quoted := reply.quoted()):
         return Findings({reply.asked: quoted}, used=set(message.tokens))
     findings = Findings(outcomes=_outcomes(topic, message))
+    careful = topic.spec.kind == "treatment"  # a misreading could allow a harmful spray
     found = signs.find(topic.signs, topic.spec.features, message)
     for key, each in (reply.add_to(found) if reply else found).items():
         best, *rivals = signs.strongest(each)
         # A plant can have two signs of one feature. Unless asked to choose, take the more telling.
         must_choose = key == asked or topic.spec.features[key].kind == "yes-no"
-        if must_choose and rivals and _tied(best, rivals[0]):
+        if rivals and (careful or (must_choose and _tied(best, rivals[0]))):
             typed = " ".join(token.typed for token in (*best.tokens, *rivals[0].tokens))
             findings.doubts.append(Doubt(key, "conflict", typed))
         else:
             findings.answers[key] = best.value
             findings.used.update(best.tokens)
+    if careful and reply and (hedge := reply.hedged()):
+        findings.doubts.append(hedge)
     amounts, doubts = measure(topic.gauges, topic.units, message, asked)
     findings.answers |= amounts
     findings.doubts += doubts

@@ -35,6 +35,15 @@ class Message:
         return not self.concepts.isdisjoint(self.grammar.troubles)
 
     @property
+    def unwell(self) -> bool:
+        """Whether it speaks of a person's illness, such as vomiting or dizziness."""
+        return any("unwell" in token.concepts and not token.negated for token in self.tokens)
+
+    @property
+    def chemical(self) -> bool:
+        return not self.concepts.isdisjoint(("spray", "poison", "herbicide"))
+
+    @property
     def describes(self) -> bool:
         """Whether it says how a part looks or what it is like, even in words that no sign has."""
         grammar = self.grammar
@@ -57,6 +66,9 @@ class Message:
                 return None
         if {"yes", "no"} <= set(wishes):
             return None
+        if "worked" in wishes:
+            denied = any(token.roles & {"not_before", "not_after"} for token in self.tokens)
+            return "failed" if denied or {"no", "failed"} & set(wishes) else "worked"
         # "Ok, thanks" and "hello, help" mean their last part; "no thanks" means its first.
         meant = "no" if wishes[:1] == ["no"] and wishes[-1] == "thanks" else "".join(wishes[-1:])
         return cast(Wish, meant) or None

@@ -45,7 +45,14 @@ class Reader:
         message = Message.of(tokens, self._grammar)
         route = self._route(message, self._topics.get(topic or ""), asked)
         if not route.claim:
-            return Reading(language, None, route.offers, route.outside, wish=message.wish)
+            return Reading(
+                language,
+                None,
+                route.offers,
+                route.outside,
+                unwell=message.unwell,
+                wish=message.wish,
+            )
         chosen, findings = route.claim.topic, route.claim.findings
         return Reading(
             language,
@@ -54,6 +61,9 @@ class Reader:
             answers=findings.answers,
             doubts=tuple(findings.doubts),
             place=place_in(tokens, chosen.key) if chosen.spec.kind == "rain" else "",
+            requested=route.claim.requested,
+            # Animals vomit too, and fish get dizzy.
+            unwell=message.unwell and (message.chemical or not route.claim.symptoms),
             wish=message.wish,
         )
 

@@ -6,7 +6,19 @@ from typing import Literal
 from engine.spec import Value
 
 Cause = Literal["impossible", "ambiguous", "unit", "conflict"]
-Wish = Literal["greeting", "thanks", "help", "back", "why", "cancel", "adviser", "yes", "no"]
+Wish = Literal[
+    "greeting",
+    "thanks",
+    "help",
+    "back",
+    "why",
+    "cancel",
+    "adviser",
+    "yes",
+    "no",
+    "worked",
+    "failed",
+]
 
 
 @dataclass(frozen=True)
@@ -28,4 +40,6 @@ class Reading:
     answers: dict[str, Value] = field(default_factory=dict)
     doubts: tuple[Doubt, ...] = ()
     place: str = ""
+    requested: bool = False  # it asks what only its topic answers: "can I spray today"
+    unwell: bool = False  # a person may have been poisoned
     wish: Wish | None = None  # the whole message is just that

@@ -6,8 +6,9 @@ from functools import cached_property
 from bot.language import signs
 from bot.language.message import Message
 from bot.language.patterns import Pattern, from_wording
+from bot.language.reading import Doubt
 from bot.language.signs import Choice, Finding
-from bot.language.text import spelling
+from bot.language.text import is_word, spelling
 from bot.language.topic import Topic
 from engine.spec import Feature, Value
 
@@ -52,6 +53,14 @@ class Reply:
             if len(values) == 1:
                 return {self.asked: values.pop()}
         return {self.asked: None} if self.message.unsure else {}
+
+    def hedged(self) -> Doubt | None:
+        """A yes or no that goes on to take itself back: "not now, but later"."""
+        tokens = self.message.tokens
+        turns = any("but" in token.roles and is_word(token.text) for token in tokens[1:])
+        if turns and self._feature.kind == "yes-no":
+            return Doubt(self.asked, "ambiguous", " ".join(token.typed for token in tokens))
+        return None
 
     def _short_findings(self) -> list[Finding]:
         patterns = {each.assuming(self._subjects): choice for each, choice in self._signs.items()}

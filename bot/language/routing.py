@@ -110,6 +110,16 @@ def next_route(current: Claim, claims: Sequence[Claim], message: Message) -> Rou
     if current.told and any(claim.named for claim in claims if claim.topic.key == family):
         return Route(current)
     fresh = first_route(claims, message)
+    # While a spray is being decided, "can I spray" and "but I keep fish" are about that spray.
+    ailing = (
+        fresh.claim and fresh.claim.diagnoses and (any(fresh.claim.evidence) or message.troubled)
+    )
+    if (
+        current.topic.spec.kind == "treatment"
+        and (current.told or current.requested)
+        and not ailing
+    ):
+        return Route(current)
     if fresh.claim and fresh.claim.topic.key != family:
         return fresh if _takes_over(fresh.claim, current) else Route(current)
     # "Leaf spot on tomato" is about tomato, but "wheat" may answer "what grew here before?".

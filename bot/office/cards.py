@@ -5,6 +5,8 @@ from hashlib import blake2b
 
 from msgspec import json
 
+from bot.dialog.actions import Answer
+from bot.dialog.context import says
 from bot.dialog.effects import Referred
 from bot.library import Library, fitting
 from bot.messages import Button, Media, Reply
@@ -23,9 +25,9 @@ class Card:
     at: float
     review: bool
     reachable: bool
-    visit: str
     topic: str
     answers: dict[str, Value]
+    details: tuple[Answer, ...]
     candidates: tuple[str, ...]
     notes: tuple[str, ...]
     media: tuple[Media, ...]
@@ -33,16 +35,16 @@ class Card:
     @classmethod
     def of(cls, row: ReferralRow, library: Library) -> "Card":
         asked = json.decode(row.question, type=Referred)
-        spec = library.spec(asked.topic) if asked.topic and asked.topic in library.topics else None
+        spec = library.spec(asked.topic) if asked.topic in library.topics else None
         candidates = tuple(key for key in asked.candidates if spec and key in spec.outcomes)
         return cls(
             number=row.id or 0,
             at=row.at,
             review=row.review and bool(candidates),
             reachable=row.user is not None,
-            visit=asked.visit,
-            topic=asked.topic if spec and asked.topic else "",
+            topic=asked.topic if spec else "",
             answers=fitting(spec, asked.answers) if spec else {},
+            details=tuple(step for step in asked.details if says(library, step)),
             candidates=candidates,
             notes=asked.notes,
             media=asked.media,

@@ -41,11 +41,7 @@ def record(session: Session, event: Event, effect: Effect) -> ReferralRow | None
         case Forget():
             _forget(session, event.user)
         case Referred():
-            question = json.encode(effect)
-            row = ReferralRow(at=event.at, chat=event.chat, user=event.user, question=question)
-            session.add(row)
-            session.flush()
-            return row
+            return _refer(session, event, effect)
     return None
 
 
@@ -55,13 +51,35 @@ def prune(session: Session, before: float) -> None:
     _unlink(session, linked & (col(ReferralRow.at) < before))
 
 
+def _refer(session: Session, event: Event, referred: Referred) -> ReferralRow:
+    theirs = select(ReferralRow).filter_by(visit=referred.visit, user=event.user)
+    row = session.exec(theirs.order_by(col(ReferralRow.id).desc())).first()
+    if row and not referred.topic:  # an answer to the adviser goes on the same card
+        earlier = json.decode(row.question, type=Referred)
+        row.question = json.encode(replace(earlier, notes=referred.notes, media=referred.media))
+        row.waiting = True
+        return row
+    question = json.encode(referred)
+    row = ReferralRow(
+        at=event.at, chat=event.chat, user=event.user, visit=referred.visit, question=question
+    )
+    session.add(row)
+    session.flush()
+    return row
+
+
 def _report(session: Session, event: Event, report: Reported) -> None:
     if consultation := session.get(ConsultationRow, report.visit):
         consultation.worked = report.worked
-    if report.worked and report.answers:
+    if not report.worked:  # they may have tapped Yes by mistake
+        session.exec(
+            sa.delete(ReferralRow).filter_by(visit=report.visit, review=True, waiting=True)
+        )
+    elif report.answers:
         # Only an adviser's tap turns this into a case.
-        question = Referred("", report.topic, report.answers, (report.outcome,), (), ())
-        session.add(ReferralRow(at=event.at, review=True, question=json.encode(question)))
+        case = Referred(report.visit, report.topic, report.answers, candidates=(report.outcome,))
+        row = ReferralRow(at=event.at, visit=report.visit, review=True, question=json.encode(case))
+        session.add(row)
 
 
 def _forget(session: Session, user: int) -> None:
@@ -82,5 +100,5 @@ def _unlink(session: Session, which: sa.ColumnElement[bool]) -> None:
     for row in session.exec(select(ReferralRow).where(which)):
         question = json.decode(row.question, type=Referred)
         answers = question.answers if row.lesson else {}
-        row.question = json.encode(replace(question, visit="", answers=answers, notes=(), media=()))
+        row.question = json.encode(Referred(row.visit, question.topic, answers))
         row.chat, row.user, row.waiting = None, None, False

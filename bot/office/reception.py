@@ -10,8 +10,7 @@ from bot.dialog import Dialog, State, commands
 from bot.dialog.effects import Forget
 from bot.library import Library
 from bot.messages import Event, Reply
-from bot.office import cards, clerk, teaching
-from bot.office.desk import Desk
+from bot.office import cards, clerk, desk, teaching
 from bot.settings import PREFIX, Settings
 from bot.storage.retention import DAY
 from bot.weather import Weather
@@ -38,7 +37,7 @@ class Reception:
     ) -> tuple[bytes | None, list[Reply]]:
         """The state to store, or None to store none, and the replies to send."""
         if event.chat == self.settings.adviser_chat:
-            return None, Desk(session, self.office_voice, event).answer(self.settings.adviser_ids)
+            return None, desk.answer(session, self.office_voice, event, self.settings.adviser_ids)
         turn = self.dialog.handle(State.loads(state), event)
         replies = list(turn.replies)
         for effect in turn.effects:

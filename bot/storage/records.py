@@ -27,6 +27,7 @@ class ReferralRow(SQLModel, table=True):
     at: float = Field(sa_type=sa.Double)
     chat: int | None = Field(default=None, sa_type=sa.BigInteger)
     user: int | None = Field(default=None, sa_type=sa.BigInteger, index=True)
+    visit: str = Field(index=True)
     review: bool = False
     question: bytes  # a `Referred`
     waiting: bool = Field(default=True, index=True)

@@ -19,7 +19,7 @@ def reminded(farmer, reminder):
 
 def test_one_reminder_is_set_however_often_the_result_is_shown(farmer):
     assert advised(farmer).at == NOON + 3 * DAY
-    farmer.tap("Similar cases", "Back")
+    farmer.tap("Similar cases", "Change an answer", "coughing")
     farmer.finish(PNEUMONIA)
     assert len(farmer.noted(Remind)) == 1
 
@@ -59,6 +59,7 @@ def test_no_resumes_the_consultation_without_the_same_advice(farmer):
 
 def test_a_follow_up_leaves_another_consultation_as_it_is(farmer):
     reminder = advised(farmer)
+    farmer.now = reminder.at
     farmer.begin("Rice")
     question, visit = farmer.buttons, farmer.state.visit
     reminded(farmer, reminder)

@@ -76,7 +76,32 @@ async def test_a_new_outcome_is_named_given_a_treatment_and_withdrawn(telegram, 
     assert "confirmed by an adviser" in (await second.press("Similar cases")).text
 
     await adviser.ask("/withdraw 1", "Withdrawn")
-    assert "Most likely: Goat <plague>" not in (await consult(second, MIXED)).text
+    await farmer.next("has taken back the diagnosis “Goat <plague>”")
+    assert "plague" not in (await farmer.ask("/history")).text
+    assert "plague" not in (await consult(second, MIXED)).text
+    assert "Isolate" not in (await second.ask("goats goat <plague>")).text
+
+
+async def test_a_new_name_goes_to_the_case_replied_to_and_is_no_slip(telegram, farmer, adviser):
+    card = await refer(farmer, adviser)
+    await refer(Phone(telegram, 2002), adviser)
+    await adviser.ask("/new Pneumonnia", "nearly the same as “Pneumonia”", reply_to=card)
+    await adviser.ask("/new Use malachite green", "banned", reply_to=card)
+    await adviser.ask("/new 2 day fever", "#1", reply_to=card)
+    await farmer.next("It is: 2 day fever")
+
+
+async def test_a_farmers_answer_reopens_the_same_case(farmer, adviser):
+    card = await refer(farmer, adviser)
+    await adviser.ask("Tell me how many are ill.", "being sent", reply_to=card)
+    await farmer.next("An adviser writes")
+    await farmer.press("Answer the adviser")
+    await farmer.ask("three of them")
+    await farmer.press("Yes, send it")
+    again = await adviser.next("three of them")
+    assert again.text.startswith("#1")
+    assert "limping" in again.text
+    await adviser.press("Another diagnosis", "Which is it?")
 
 
 async def test_lessons_outlast_a_restart(telegram, office, farmer):

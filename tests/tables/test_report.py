@@ -44,7 +44,12 @@ def session(goats, either_database):
             waiting = agreed is None
             session.add(
                 ReferralRow(
-                    at=MONDAY, user=FARMER, question=question, agreed=agreed, waiting=waiting
+                    visit="",
+                    at=MONDAY,
+                    user=FARMER,
+                    question=question,
+                    agreed=agreed,
+                    waiting=waiting,
                 )
             )
         for age, text in enumerate(asked):

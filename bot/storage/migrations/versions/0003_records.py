@@ -23,6 +23,7 @@ def upgrade() -> None:
         sa.Column("at", sa.Double, nullable=False),
         sa.Column("chat", sa.BigInteger),
         sa.Column("user", sa.BigInteger, index=True),
+        sa.Column("visit", sa.String, nullable=False, index=True),
         sa.Column("review", sa.Boolean, nullable=False),
         sa.Column("question", sa.LargeBinary, nullable=False),
         sa.Column("waiting", sa.Boolean, nullable=False, index=True),
