@@ -12,7 +12,7 @@ import numpy as np
 
 from bot.weather.days import Days
 from bot.weather.hours import DAY, HOUR, Hours, Numbers
-from engine.loading import load_spec
+from engine.files.loading import load_spec
 from engine.pack import Pack
 
 PACK = Path(__file__).parent.parent / "packs" / "rain"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from bot.library import Library
+from bot.knowledge.library import Library
 from engine.spec import Value
 
 TEMPLATES = Path(__file__).parent.parent / "templates"

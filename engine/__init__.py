@@ -3,11 +3,11 @@
 from engine.cases import Case
 from engine.consultation import Consultation, Question
 from engine.errors import InputError
-from engine.inference import pack_from_table
-from engine.loading import load_pack
+from engine.files.loading import load_pack
 from engine.pack import Pack
 from engine.result import Result
-from engine.similarity import triangular_similarity
+from engine.retrieve.similarity import triangular_similarity
+from engine.tables.inference import pack_from_table
 
 __all__ = [
     "Case",

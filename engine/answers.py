@@ -3,11 +3,11 @@
 from math import isnan
 from numbers import Real
 
-from engine.belief import Belief
 from engine.cases import encode
-from engine.cells import read_answer, tidy
 from engine.errors import InputError
+from engine.retrieve.belief import Belief
 from engine.spec import Feature, Spec, Value
+from engine.tables.cells import read_answer, tidy
 
 
 def understood(spec: Spec, key: str, value: Value) -> Value:

@@ -7,11 +7,11 @@ from math import inf
 
 from engine.answers import understood
 from engine.errors import InputError
-from engine.grounds import Grounds
 from engine.pack import Pack
 from engine.result import Candidate, Result
+from engine.reuse.grounds import Grounds
+from engine.reuse.verdict import UNFAMILIAR, Verdict
 from engine.spec import Value
-from engine.verdict import UNFAMILIAR, Verdict
 
 PATIENCE = 12  # questions; any more go only to answers that conflict
 IMPATIENCE = 0.003  # bits: each question asked raises the gain that the next must promise

@@ -9,13 +9,13 @@ import numpy as np
 from msgspec import structs
 from numpy.typing import NDArray
 
-from engine.agenda import Agenda
-from engine.agreement import spreads
 from engine.answers import told
-from engine.belief import Belief
 from engine.cases import ORIGINS, Case, CaseBase, decode
-from engine.methods import first_belief
-from engine.repeats import merged
+from engine.retain.repeats import merged
+from engine.retrieve.belief import Belief
+from engine.retrieve.methods import first_belief
+from engine.reuse.agenda import Agenda
+from engine.reuse.agreement import spreads
 from engine.spec import Outcome, Spec, Value
 
 

@@ -13,10 +13,10 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks.published import Row, rice_cases
-from engine.associated import VISITS, Associated
-from engine.links import Links
-from engine.nearest import Nearest
-from engine.space import Query
+from engine.retrieve.associated import VISITS, Associated
+from engine.retrieve.links import Links
+from engine.retrieve.nearest import Nearest
+from engine.retrieve.space import Query
 
 ROUNDS = 100
 EVERY = 10  # start from every tenth case; the paper starts from all 500

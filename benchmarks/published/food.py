@@ -10,8 +10,8 @@ from msgspec import structs
 
 from benchmarks.published import Row
 from engine import Pack, load_pack
-from engine.diversity import suggest
-from engine.space import Space, query_of
+from engine.retrieve.diversity import suggest
+from engine.retrieve.space import Space, query_of
 from engine.spec import Value
 
 FOLDER = Path(__file__).parents[2] / "packs" / "food"

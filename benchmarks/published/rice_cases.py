@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine import Case, Pack
 from engine.cases import CaseBase
-from engine.space import Query, query_of
+from engine.retrieve.space import Query, query_of
 from engine.spec import Feature, Method, Option, Outcome, Reasoning, Spec, Value
 
 FILTERS = ("Pest type", "Crop name")

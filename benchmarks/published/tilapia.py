@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from benchmarks.published import Row
 from engine import Case, Pack
 from engine.cases import CaseBase
-from engine.nearest import Nearest
-from engine.space import query_of
+from engine.retrieve.nearest import Nearest
+from engine.retrieve.space import query_of
 from engine.spec import Feature, Option, Outcome, Reasoning, Spec, Value
 
 Signs = tuple[int, ...]

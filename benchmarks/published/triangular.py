@@ -8,9 +8,9 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks.published import Row, rice_cases
-from engine.nearest import Nearest
-from engine.similarity import TRIANGULAR, Floats, Measure, Triangles
-from engine.space import Space
+from engine.retrieve.nearest import Nearest
+from engine.retrieve.similarity import TRIANGULAR, Floats, Measure, Triangles
+from engine.retrieve.space import Space
 from engine.spec import Method
 
 NEW_CASES = (1, 2, 3, 4, 5, 151, 152, 153, 154, 155)

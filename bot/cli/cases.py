@@ -13,7 +13,7 @@ from bot.cli.reporting import counted, progress, tell_unlabelled
 if TYPE_CHECKING:
     from sqlalchemy import Engine
 
-    from bot.library import Library
+    from bot.knowledge.library import Library
 
 app = typer.Typer(help="Move a topic's cases in and out as spreadsheets.", no_args_is_help=True)
 
@@ -32,7 +32,7 @@ def import_cases(
 ) -> None:
     """Add a spreadsheet's cases to a topic: all of them, or none if any row is wrong."""
     from bot.office.imports import store
-    from engine.importing import read_more_cases
+    from engine.files.importing import read_more_cases
 
     with _topic(pack) as (database, library, topic):
         spec = library.spec(topic)
@@ -58,7 +58,7 @@ def export_cases(
 ) -> None:
     """Write a topic's cases, its own and the learned ones, to a spreadsheet."""
     from engine import InputError
-    from engine.saving import save_cases
+    from engine.files.saving import save_cases
 
     if file.exists() and not force:
         raise InputError(f"{file} exists: choose another name, or add --force to replace it.")
@@ -72,7 +72,7 @@ def export_cases(
 def withdraw(number: Annotated[int, typer.Argument(help="As the import printed it.")]) -> None:
     """Undo an import."""
     from bot.cli.database import connected
-    from bot.library import Library
+    from bot.knowledge.library import Library
     from bot.office import imports
     from bot.settings import read_settings
 

@@ -15,7 +15,7 @@ def export_xml(
 ) -> None:
     """Write a pack's cases as XML: problem, solution and linked cases."""
     from bot.cli.locate import open_pack
-    from engine.case_xml import to_xml
+    from engine.files.case_xml import to_xml
 
     _require_new(file)
     opened = open_pack(pack)
@@ -34,10 +34,10 @@ def import_xml(
     """Check XML cases against a pack, and write them as a table that can be its cases.csv."""
     from bot.cli.locate import pack_folder
     from engine import Pack
-    from engine.case_xml import MOST_BYTES, from_xml
     from engine.cases import CaseBase
-    from engine.loading import load_spec
-    from engine.saving import save_cases
+    from engine.files.case_xml import MOST_BYTES, from_xml
+    from engine.files.loading import load_spec
+    from engine.files.saving import save_cases
 
     _require_new(to)
     spec = load_spec(pack_folder(pack))

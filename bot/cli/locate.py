@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from bot.folders import find_packs
+from bot.knowledge.folders import find_packs
 from bot.settings import read_settings
 from engine import InputError, Pack, load_pack
-from engine.inference import pack_from_table
+from engine.tables.inference import pack_from_table
 
 
 def open_pack(target: str, outcome: str | None = None) -> Pack:

@@ -30,8 +30,8 @@ def new(
     from msgspec import structs
 
     from engine import Pack
-    from engine.inference import draft_pack, title
-    from engine.saving import require_unused, save_pack
+    from engine.files.saving import require_unused, save_pack
+    from engine.tables.inference import draft_pack, title
 
     require_unused(folder)
     draft = draft_pack(source, outcome, progress("Read"))
@@ -57,8 +57,8 @@ def new(
 @app.command()
 def check(pack: PackName) -> None:
     """List everything that is wrong with a pack, with the fix."""
-    from bot.audit import audit
     from bot.cli.locate import pack_folder
+    from bot.knowledge.audit import audit
     from engine import InputError
 
     faults = 0

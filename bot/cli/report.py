@@ -16,13 +16,13 @@ def report(
 ) -> None:
     """Write one HTML page on how the bot is used, and how well it does."""
     from bot.cli.database import connected
-    from bot.library import Library
+    from bot.knowledge.library import Library
     from bot.office.report import gather, render
     from bot.office.teaching import catch_up
     from bot.settings import read_settings
     from bot.storage.database import reading
     from engine import InputError
-    from engine.saving import staged
+    from engine.files.saving import staged
 
     if file.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The report is a web page: end the name {file} with .html.")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from bot.dialog import Dialog, State, Turn
-from bot.lessons import decoded
-from bot.library import Library
+from bot.knowledge.lessons import decoded
+from bot.knowledge.library import Library
 from bot.messages import Event, Pending, Text
 from bot.settings import read_settings
 from bot.storage.glance import stored_lessons

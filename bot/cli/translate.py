@@ -13,9 +13,9 @@ def translate(
     check: Annotated[bool, typer.Option("--check", help="Only list what is left to do.")] = False,
 ) -> None:
     """Write or refresh the catalogues that a translator fills in."""
-    from bot import catalogues
     from bot.cli.locate import pack_folder
-    from bot.library import Library
+    from bot.knowledge import catalogues
+    from bot.knowledge.library import Library
     from bot.settings import read_settings
     from bot.wording import TEMPLATES
 

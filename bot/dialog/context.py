@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from bot.dialog.actions import Action, Answer, Step
 from bot.dialog.effects import Effect
 from bot.dialog.state import Choice, State, Visit
-from bot.library import Library, fitting
+from bot.knowledge.library import Library, fitting
 from bot.messages import Event
 from bot.settings import Settings
 from bot.weather import Weather

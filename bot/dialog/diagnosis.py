@@ -10,7 +10,7 @@ from bot.dialog.context import Context, known
 from bot.dialog.screen import Screen, grid
 from bot.dialog.state import Choice, Visit
 from engine import Case, Consultation, Result
-from engine.profile import typical_signs
+from engine.reuse.profile import typical_signs
 from engine.spec import Spec, Value
 
 CANDIDATES = 5

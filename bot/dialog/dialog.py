@@ -11,7 +11,7 @@ from bot.dialog.context import Context
 from bot.dialog.effects import Effect
 from bot.dialog.screen import Screen
 from bot.dialog.state import Prompt, State
-from bot.library import Library
+from bot.knowledge.library import Library
 from bot.messages import Advice, Event, Location, Media, Reminder, Reply, Tap, Text
 from bot.settings import Settings
 from bot.weather import Place, Weather
@@ -93,11 +93,13 @@ def _tapped(context: Context, data: str) -> tuple[Screen, bool]:
 def _shown(context: Context, media: Media) -> Screen | None:
     """A photo or voice note, which only a person can make use of."""
     state = context.state
-    if media.album and state.media and state.media[-1].album == media.album:
-        referral.attach(context, media)
+    if media.album and media.album == state.album:
+        if state.media:  # still waiting for consent
+            referral.attach(context, media)
         if media.caption:
             referral.note(context, media.caption)
-        return None  # the album's first item was answered
+        return None
+    state.album = media.album
     if context.resting and not context.busy:
         context.end()
     if media.caption:

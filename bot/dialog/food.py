@@ -5,7 +5,7 @@ from bot.dialog.actions import Answer, Like, Menu, More, Reask, Show
 from bot.dialog.context import Context
 from bot.dialog.screen import Screen, grid
 from bot.dialog.state import Choice, Visit
-from engine.diversity import suggest
+from engine.retrieve.diversity import suggest
 from engine.spec import Value
 
 WEAK, STRONG = 1.0, 5.0

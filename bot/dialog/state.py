@@ -76,6 +76,7 @@ class State(Struct, omit_defaults=True):
     prompt: Prompt = Prompt()
     notes: tuple[str, ...] = ()  # their words, in case they ask for an adviser
     media: tuple[Media, ...] = ()
+    album: str = ""  # the last one, which was answered once
     thread: str = ""  # the visit whose adviser they are answering
     last_tap: str = ""
     last_seen: float = 0

@@ -10,10 +10,10 @@ from bot.dialog.context import Context
 from bot.dialog.diagnosis import closing
 from bot.dialog.screen import Screen, grid
 from bot.dialog.state import Visit
-from bot.library import fitting
+from bot.knowledge.library import fitting
 from bot.weather import Forecast
 from bot.weather.spraying import spraying
-from engine.adaptation import Plan, adapt, next_question
+from engine.reuse.adaptation import Plan, adapt, next_question
 from engine.spec import Spec, Value
 
 

@@ -9,8 +9,8 @@ from bot.language.grammar import Clause
 from bot.language.scanner import Token
 from bot.language.text import is_number
 from bot.language.vocabulary import Unit
-from engine.cells import readings
 from engine.spec import Span
+from engine.tables.cells import readings
 
 MOST_DIGITS = 20
 MULTIPLIERS = (10, 100, 1000)

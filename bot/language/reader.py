@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 from typing import get_args
 
-from bot.folders import SHIPPED
+from bot.knowledge.folders import SHIPPED
 from bot.language import checking
 from bot.language.choosing import choose
 from bot.language.grammar import Grammar

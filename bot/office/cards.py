@@ -8,7 +8,7 @@ from msgspec import json
 from bot.dialog.actions import Answer
 from bot.dialog.context import says
 from bot.dialog.effects import Referred
-from bot.library import Library, fitting
+from bot.knowledge.library import Library, fitting
 from bot.messages import Button, Media, Reply
 from bot.storage.records import ReferralRow
 from bot.wording import Voice

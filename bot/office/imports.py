@@ -8,13 +8,13 @@ import sqlalchemy as sa
 from msgspec import structs
 from sqlmodel import Session
 
-from bot.lessons import Import, NewOutcome, Withdrawal
-from bot.library import Library
+from bot.knowledge.lessons import Import, NewOutcome, Withdrawal
+from bot.knowledge.library import Library
+from bot.knowledge.packed import PackedCases
 from bot.office.teaching import catch_up, teach
-from bot.packed import PackedCases
 from bot.settings import PREFIX, Settings
 from engine import InputError
-from engine.importing import Intake, unseen
+from engine.files.importing import Intake, unseen
 
 _LOCK = 0  # other advisory locks are chat ids, and no chat has this one
 

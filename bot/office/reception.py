@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from bot.dialog import Dialog, State, commands
 from bot.dialog.effects import Forget
-from bot.library import Library
+from bot.knowledge.library import Library
 from bot.messages import Event, Reply
 from bot.office import cards, clerk, desk, teaching
 from bot.settings import PREFIX, Settings

@@ -10,10 +10,10 @@ from msgspec import json
 from sqlmodel import Session, col, select
 
 from bot.dialog.effects import Referred
-from bot.library import Library
+from bot.knowledge.library import Library
 from bot.storage.records import ConsultationRow, ReferralRow, UnansweredRow
 from bot.wording import TEMPLATES
-from engine.cells import fold, tidy
+from engine.tables.cells import fold, tidy
 
 WEEKS_SHOWN = 52
 _CONTACT = re.compile(r"\+?\d(?:[ ().-]{0,2}\d){6,}|(?<!\S)\S*@\w\S*")

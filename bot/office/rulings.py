@@ -6,8 +6,8 @@ import sqlalchemy as sa
 from rapidfuzz import fuzz
 from sqlmodel import Session, col, select
 
-from bot.banned import banned_in
-from bot.lessons import Cases, NewOutcome, Treatment, Withdrawal
+from bot.knowledge.banned import banned_in
+from bot.knowledge.lessons import Cases, NewOutcome, Treatment, Withdrawal
 from bot.messages import Advice, Event, Reply
 from bot.office import cards
 from bot.office.cards import Card

@@ -6,8 +6,8 @@ import sqlalchemy as sa
 from msgspec import json
 from sqlmodel import Session, col, select
 
-from bot.lessons import Lesson, decoded
-from bot.library import Library
+from bot.knowledge.lessons import Lesson, decoded
+from bot.knowledge.library import Library
 from bot.storage.records import LessonRow
 
 _COUNT = sa.select(sa.func.count()).select_from(LessonRow)

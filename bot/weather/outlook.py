@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine import Pack
-from engine.space import query_of
+from engine.retrieve.space import query_of
 from engine.spec import Value
 
 WARN_FROM = 1 / 3  # chance of rain: being caught out is taken to cost twice a false alarm

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from bot.weather.days import Days, level
 from bot.weather.hours import DAY, HOUR, Numbers
 from engine import InputError
-from engine.cells import fold
-from engine.kinds import commonest
-from engine.table import Table, read_table
+from engine.tables.cells import fold
+from engine.tables.kinds import commonest
+from engine.tables.table import Table, read_table
 
 # A column's name, its unit, and the values that can be real.
 COLUMNS = {

@@ -3,7 +3,7 @@
 from functools import cache
 
 from bot.dialog import Dialog, State
-from bot.library import Library
+from bot.knowledge.library import Library
 from bot.messages import Event, Pending, Tap, Text
 from bot.settings import read_settings
 from bot.storage.database import open_database

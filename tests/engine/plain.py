@@ -5,8 +5,8 @@ from math import log2
 import numpy as np
 
 from engine.cases import encode
-from engine.evidence.grid import CAUTION, PRESUMED, UNSEEN
-from engine.evidence.model import LITERATURE_OWN, STRANGENESS
+from engine.retrieve.evidence.grid import CAUTION, PRESUMED, UNSEEN
+from engine.retrieve.evidence.model import LITERATURE_OWN, STRANGENESS
 
 
 class Plain:

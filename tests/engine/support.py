@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import strategies as st
 from msgspec import structs
 
-from bot.folders import SHIPPED
+from bot.knowledge.folders import SHIPPED
 from engine import Case, Consultation, Pack, load_pack
 from engine.cases import ORIGINS, CaseBase
 from engine.spec import Feature, Option, Outcome, Reasoning, Spec

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import Consultation
-from engine.belief import best_rows
+from engine.retrieve.belief import best_rows
 from tests.engine.plain import Plain
 from tests.engine.support import (
     answer_sets,

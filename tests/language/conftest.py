@@ -1,8 +1,8 @@
 import pytest
 
-from bot.folders import SHIPPED
+from bot.knowledge.folders import SHIPPED
 from bot.language import Reader
-from engine.loading import load_spec
+from engine.files.loading import load_spec
 
 
 @pytest.fixture(scope="session")

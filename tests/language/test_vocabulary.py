@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
+from bot.knowledge.library import fitting
 from bot.language import Reader
 from bot.language.reader import SHARED_WORDS
 from bot.language.text import phrases
 from bot.language.vocabulary import pack_words, shared_words
-from bot.library import fitting
 from engine import InputError, pack_from_table
 from engine.spec import Outcome
 

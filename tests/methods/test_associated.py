@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from engine import Consultation, InputError, triangular_similarity
-from engine.associated import VISITS
-from engine.links import MOST_CASES
-from engine.space import Space, query_of
+from engine.retrieve.associated import VISITS
+from engine.retrieve.links import MOST_CASES
+from engine.retrieve.space import Space, query_of
 from tests.methods.support import case_of, choice, number, pack_of, scattered
 
 FEATURES, ROWS = scattered(400, 8)

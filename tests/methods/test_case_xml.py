@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 
 from bot.cli.links import export_xml, import_xml
 from engine import Case, InputError, Pack, load_pack
-from engine.case_xml import MOST_BYTES, from_xml, to_xml
 from engine.cases import CaseBase
+from engine.files.case_xml import MOST_BYTES, from_xml, to_xml
 from tests.methods.support import PACKS, choice, number, pack_of
 
 FEATURES = {"size": number(kind="interval"), "mark": choice("spot", '<a & "b">\n', "धब्बा")}

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import InputError, load_pack
-from engine.diversity import suggest
+from engine.retrieve.diversity import suggest
 from tests.methods.support import PACKS, choice, number, pack_of
 
 TASTES = ("salty", "sweet", "sour", "spicy", "bitter")

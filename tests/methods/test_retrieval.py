@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import Consultation
-from engine.space import query_of
+from engine.retrieve.space import query_of
 from tests.methods.support import DISTANCES, choice, number, pack_of
 
 every_method = pytest.mark.parametrize("method", DISTANCES)

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import load_pack
-from engine.adaptation import Applied, adapt, next_question
+from engine.reuse.adaptation import Applied, adapt, next_question
 from tests.methods.support import PACKS
 
 PACK = load_pack(PACKS / "rice" / "treatment")

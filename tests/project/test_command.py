@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from sqlmodel import Session
 
-from bot.lessons import Treatment
+from bot.knowledge.lessons import Treatment
 from bot.office.teaching import teach
 from tests.dialog.farmer import GOATS, write_goats
 

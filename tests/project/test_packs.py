@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.folders import SHIPPED
+from bot.knowledge.folders import SHIPPED
 from bot.wording import languages
-from engine.loading import load_spec
+from engine.files.loading import load_spec
 from tests.dialog.farmer import new_dialog
 
 DIAGNOSES = ["rice", "soybean", "tilapia"]

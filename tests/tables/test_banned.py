@@ -1,7 +1,7 @@
 import pytest
 
-from bot.banned import banned_in
-from bot.folders import SHIPPED
+from bot.knowledge.banned import banned_in
+from bot.knowledge.folders import SHIPPED
 
 PACK_FILES = sorted(file for file in SHIPPED.glob("*/**/*") if file.suffix in (".toml", ".po"))
 

@@ -5,13 +5,13 @@ import pytest
 from sqlmodel import Session
 
 from bot.cli.database import connected
-from bot.lessons import Cases
-from bot.library import Library
+from bot.knowledge.lessons import Cases
+from bot.knowledge.library import Library
 from bot.office.imports import store
 from bot.office.teaching import catch_up, teach
 from bot.settings import read_settings
 from engine import Case, Consultation, InputError, load_pack
-from engine.importing import read_more_cases
+from engine.files.importing import read_more_cases
 from tests.tables.samples import HEADER, all_cases, write_csv
 
 NEW = [["yes", "red", "50", "high", "Worms"], ["yes", "pale white", "10 to 12", "", "Bloat"]]

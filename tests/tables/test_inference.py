@@ -5,9 +5,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from engine import Consultation, InputError, load_pack, pack_from_table
-from engine.cells import read_answer
-from engine.inference import draft_pack
-from engine.saving import save_pack
+from engine.files.saving import save_pack
+from engine.tables.cells import read_answer
+from engine.tables.inference import draft_pack
 from tests.tables.samples import HEADER, ROWS, assert_same_pack, write_csv
 
 VARIED = random.Random(1).sample(range(100, 900), 30)

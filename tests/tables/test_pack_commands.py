@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.folders import SHIPPED
+from bot.knowledge.folders import SHIPPED
 from engine import InputError, load_pack, pack_from_table
 from engine.spec import Section
 from tests.tables.samples import HEADER, ROWS, assert_same_pack, write_csv
@@ -63,7 +63,7 @@ def test_a_full_disk_leaves_nothing_behind(fieldcase, table, tmp_path, monkeypat
     def fail(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("engine.saving._write_csv", fail)
+    monkeypatch.setattr("engine.files.saving._write_csv", fail)
     new = ("pack", "new", tmp_path / "p", "--from", table, "--outcome", "Diagnosis")
     assert "No space left" in fieldcase(*new, fails=True)
     assert list(tmp_path.iterdir()) == [table]

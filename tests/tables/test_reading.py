@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import InputError, pack_from_table
-from engine.sheets import MOST_MEGABYTES, MOST_ROWS
-from engine.table import read_table
+from engine.tables.sheets import MOST_MEGABYTES, MOST_ROWS
+from engine.tables.table import read_table
 from tests.tables.samples import HEADER, ROWS, assert_same_pack, write_csv, write_xlsx
 
 CLEAN = "".join(",".join(row) + "\n" for row in [HEADER, *ROWS])
@@ -183,6 +183,6 @@ def test_a_column_of_ids_is_refused_as_the_outcome(tmp_path):
 
 
 def test_a_column_too_varied_to_remember_still_reads_right(tmp_path, monkeypatch):
-    monkeypatch.setattr("engine.table.REMEMBERED_TEXTS", 100)
+    monkeypatch.setattr("engine.tables.table.REMEMBERED_TEXTS", 100)
     numbers = [number % 700 / 4 for number in range(3000)]
     assert column_of(tmp_path, numbers).numbers().tolist() == numbers

@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from bot.cli.database import connected
 from bot.dialog.effects import Referred
-from bot.library import Library
+from bot.knowledge.library import Library
 from bot.office.report import gather, render
 from bot.settings import read_settings
 from bot.storage.records import ConsultationRow, ReferralRow, UnansweredRow
@@ -24,7 +24,7 @@ def words(page):
 
 @pytest.fixture
 def session(goats, either_database):
-    question = json.encode(Referred("v", "goats", {}, ("Bloat",), ("private note",), ()))
+    question = json.encode(Referred("v", "goats", candidates=("Bloat",), notes=("private note",)))
     consulted = [
         (MONDAY - HOUR, "goats", "Worms", True),
         (MONDAY, "goats", "Worms", False),

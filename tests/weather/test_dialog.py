@@ -7,7 +7,7 @@ from PIL import Image
 
 from bot.cli.station import import_station
 from bot.dialog import Dialog, State
-from bot.library import Library
+from bot.knowledge.library import Library
 from bot.messages import Event, Location, Tap, Text
 from bot.settings import Settings
 from bot.weather import Place

@@ -10,7 +10,7 @@ from bot.weather import Place
 from bot.weather.forecast import SOON
 from bot.weather.spraying import spraying
 from bot.weather.sun import daylight
-from engine.loading import load_spec
+from engine.files.loading import load_spec
 from tests.weather.support import FAIR, KATIHAR, RAIN, at, forecast_of
 
 FIGURES = load_spec(RAIN).figures

@@ -9,7 +9,7 @@ from bot.weather.days import Days, level
 from bot.weather.outlook import outlook
 from bot.weather.station import read_stations
 from engine import InputError, Pack
-from engine.loading import load_spec
+from engine.files.loading import load_spec
 from tests.weather.support import KATIHAR, RAIN, at, forecast_of, settled, station_file
 
 SPEC = load_spec(RAIN)

@@ -1,0 +1,33 @@
+"""Finds substances that must never reach a farmer as advice."""
+
+import re
+import unicodedata
+from functools import cache
+
+import rtoml
+
+from bot.knowledge.folders import SHIPPED
+
+# Hindi spells foreign names freely: vowel length and the dot below a letter vary by writer.
+_LOOSE = str.maketrans("ॉीूैई", "ोिुेइ", "\u093c\u200c\u200d\u00ad")
+
+
+def banned_in(text: str) -> list[str]:
+    """The English names of the banned substances that the text names, in any language."""
+    plain = _plain(text)
+    return [name for name, pattern in _patterns().items() if pattern.search(plain)]
+
+
+@cache
+def _patterns() -> dict[str, re.Pattern[str]]:
+    listed = rtoml.load(SHIPPED / "banned.toml")
+    return {name: _any_of([name, *others]) for name, others in listed.items()}
+
+
+def _any_of(names: list[str]) -> re.Pattern[str]:
+    spelt = (r"[\s-]*".join(map(re.escape, _plain(name).replace(" ", ""))) for name in names)
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(spelt)})(?:e?s|e|nya)?(?![a-z])")
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).casefold().translate(_LOOSE)

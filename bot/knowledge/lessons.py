@@ -1,0 +1,45 @@
+"""What the office teaches the bot. Lessons are stored, so their names and fields are a format."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct, ValidationError, json
+
+from bot.knowledge.packed import PackedCases
+from engine import Case, InputError
+
+
+class _Lesson(Struct, frozen=True, tag=True):
+    topic: str
+
+
+class Cases(_Lesson, frozen=True):
+    cases: tuple[Case, ...]
+
+
+class Import(_Lesson, frozen=True):
+    file: str
+    cases: PackedCases
+
+
+class NewOutcome(_Lesson, frozen=True):
+    outcome: str
+    name: str
+
+
+class Treatment(_Lesson, frozen=True):
+    outcome: str
+    steps: tuple[str, ...]
+
+
+class Withdrawal(_Lesson, frozen=True):
+    lesson: int
+
+
+Lesson = Cases | Import | NewOutcome | Treatment | Withdrawal
+
+
+def decoded(stored: Mapping[int, bytes]) -> dict[int, Lesson]:
+    try:
+        return {number: json.decode(lesson, type=Lesson) for number, lesson in stored.items()}
+    except ValidationError:
+        raise InputError("The database holds lessons from a newer Fieldcase: upgrade.") from None

@@ -1,0 +1,125 @@
+"""The topics on offer: packs from disk, plus what the office has taught since."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from msgspec import structs
+
+from bot.knowledge.folders import find_packs
+from bot.knowledge.lessons import Cases, Import, Lesson, NewOutcome, Treatment, Withdrawal
+from bot.language import Reader
+from bot.settings import Settings
+from engine import Case, Pack, load_pack
+from engine.files.loading import load_spec, subpacks
+from engine.spec import Outcome, Spec, Value
+
+MENU_ORDER = ("diagnosis", "rain", "food")
+
+
+class Library:
+    """Reads each pack when it is first needed, so that a first reply comes quickly."""
+
+    def __init__(self, settings: Settings) -> None:
+        tops = find_packs(settings)
+        self.folders = tops | {
+            f"{topic}/{inner.name}": inner
+            for topic, folder in tops.items()
+            for inner in subpacks(folder)
+        }
+        self.lessons: dict[int, Lesson] = {}
+        self._specs: dict[str, Spec] = {}
+        self._packs: dict[str, Pack] = {}
+
+    @cached_property
+    def topics(self) -> list[str]:
+        """What the menu offers. A treatment pack is reached through a diagnosis."""
+        kinds = {topic: self.spec(topic).kind for topic in self.folders if "/" not in topic}
+        return [topic for kind in MENU_ORDER for topic in kinds if kinds[topic] == kind]
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader({topic: (self.spec(topic), path) for topic, path in self.folders.items()})
+
+    def spec(self, topic: str) -> Spec:
+        if topic not in self._specs:
+            spec = load_spec(self.folders[topic])
+            for lesson in self.standing(self.lessons).values():
+                if lesson.topic == topic:
+                    spec = _taught(spec, lesson)
+            self._specs[topic] = spec
+        return self._specs[topic]
+
+    def pack(self, topic: str) -> Pack:
+        if topic not in self._packs:
+            self._packs[topic] = self._grown(topic, load_pack(self.folders[topic]), self.lessons)
+        return self._packs[topic]
+
+    def learn(self, lessons: Mapping[int, Lesson]) -> None:
+        """Takes in lessons not seen before, by their numbers."""
+        self.lessons.update(lessons)
+        for lesson in lessons.values():
+            if isinstance(lesson, Withdrawal):
+                self._packs.pop(lesson.topic, None)
+                self._specs.pop(lesson.topic, None)
+            elif lesson.topic in self._specs:
+                self._specs[lesson.topic] = _taught(self._specs[lesson.topic], lesson)
+            if isinstance(lesson, NewOutcome | Withdrawal):
+                vars(self).pop("reader", None)
+        for topic in self._packs.keys() & {lesson.topic for lesson in lessons.values()}:
+            self._packs[topic] = self._grown(topic, self._packs[topic], lessons)
+
+    def revised(self, topic: str, outcome: str) -> bool:
+        return any(
+            isinstance(lesson, Treatment) and (lesson.topic, lesson.outcome) == (topic, outcome)
+            for lesson in self.lessons.values()
+        )
+
+    def standing(self, lessons: Mapping[int, Lesson]) -> dict[int, Lesson]:
+        """The lessons that have not been withdrawn."""
+        withdrawn = {each.lesson for each in self.lessons.values() if isinstance(each, Withdrawal)}
+        return {number: lessons[number] for number in sorted(lessons.keys() - withdrawn)}
+
+    def _grown(self, topic: str, pack: Pack, lessons: Mapping[int, Lesson]) -> Pack:
+        """The pack with the lessons' cases, as far as they fit it today."""
+        for key, outcome in self.spec(topic).outcomes.items():
+            if pack.spec.outcomes.get(key) != outcome:
+                pack = pack.revise(key, outcome)
+        waiting: list[Case] = []  # retained together, which is much quicker than one by one
+        for lesson in self.standing(lessons).values():
+            if lesson.topic != topic:
+                continue
+            if isinstance(lesson, Import):
+                pack, waiting = pack.retain(waiting) if waiting else pack, []
+                pack = replace(pack, cases=pack.cases + lesson.cases.unpack(pack.spec))
+            elif isinstance(lesson, Cases):
+                waiting += [
+                    structs.replace(case, answers=fitting(pack.spec, case.answers))
+                    for case in lesson.cases
+                    if case.outcome in pack.spec.outcomes
+                ]
+        return pack.retain(waiting) if waiting else pack
+
+
+def fitting(spec: Spec, answers: Mapping[str, Value]) -> dict[str, Value]:
+    """The answers that still make sense: the pack may have been edited since they were given."""
+    return {
+        key: value
+        for key, value in answers.items()
+        if (feature := spec.features.get(key))
+        and (
+            value is None
+            or (value in feature.options if isinstance(value, str) else feature.numeric)
+        )
+    }
+
+
+def _taught(spec: Spec, lesson: Lesson) -> Spec:
+    match lesson:
+        case NewOutcome(outcome=key, name=name) if key not in spec.outcomes:
+            outcome = Outcome(name)
+        case Treatment(outcome=key, steps=steps) if key in spec.outcomes:
+            outcome = structs.replace(spec.outcomes[key], treat=steps)
+        case _:
+            return spec
+    return structs.replace(spec, outcomes={**spec.outcomes, key: outcome})

@@ -1,5 +1,0 @@
-"""The default method: every answer reweighs every case by how likely that answer is for it."""
-
-from engine.evidence.weighing import weigh
-
-__all__ = ["weigh"]

@@ -1,0 +1,1 @@
+"""Finds the cases that fit the answers, by the method that a pack names."""

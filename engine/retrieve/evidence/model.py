@@ -1,0 +1,177 @@
+"""A pack's cases, arranged so that weighing an answer against all of them is one look-up.
+
+Cases that share an outcome and a cell find any answer equally likely. So each holds a small code
+for that pair, an answer becomes a short table with one entry a code, and the cases read it.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.cases import CaseBase
+from engine.retrieve.evidence.grid import Grid
+from engine.retrieve.evidence.runs import Floats, Places, starts_of
+from engine.retrieve.evidence.tuning import Tuning, tune
+from engine.spec import Spec
+
+LITERATURE_OWN = 0.15  # the details of a written case are partly its author's invention
+STRANGENESS = 0.25  # how much of an unknown problem differs from the known one that it resembles
+CACHED_ENTRIES = 4_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Chances:
+    """For one feature, the chance of each answer: `own[kind] + rest[kind] * usual[outcome]`.
+
+    The kinds are every cell of a real case, every cell of a literature case, and a stranger.
+    """
+
+    own: Floats  # kind × level
+    rest: Floats  # kind
+    usual: Floats  # outcome × level
+    weight: float
+
+    def table(self, cover: Floats) -> Floats:
+        """By code, the weighted log-chance of an answer on these levels. The highest is 0."""
+        chances = (self.usual @ cover)[:, None] * self.rest + self.own @ cover
+        return np.asarray(self.weight * np.log(chances / chances.max()), np.float32).ravel()
+
+    def rows(self, codes: Places) -> Floats:
+        """Code × level."""
+        outcomes, kinds = np.divmod(codes.astype(np.intp), len(self.rest))
+        return self.own[kinds] + self.rest[kinds, None] * self.usual[outcomes]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Its places hold the strangers, then the cases in runs of one outcome.
+
+    A stranger is a known outcome with many of its signs changed at random. Together they stand for
+    "something else", which is hypothesis 0; the outcomes follow from 1.
+    """
+
+    spec: Spec
+    cases: CaseBase
+    grid: Grid
+    tuning: Tuning
+    spreads: Sequence[Floats]  # a feature: cell × level
+    tally: Floats  # outcome × column, by weight
+    codes: Sequence[Places]  # a feature: by place
+    rows: Places  # the case at each place after the strangers
+    starts: Places  # each run's first place
+    hypotheses: Places  # each run's hypothesis
+
+    @classmethod
+    def of(cls, spec: Spec, cases: CaseBase) -> "Model":
+        grid = Grid.of(spec, cases)
+        tuning = tune(grid, cases)
+        spreads = [ruler.spread(float(tuning.blur[ruler.number])) for ruler in grid.rulers]
+        strangers = np.arange(1, len(spec.outcomes) + 1)
+        codes = [_small(strangers * _kinds(spread) - 1) for spread in spreads]
+        tally = np.zeros((0, len(grid.features)), np.float32)
+        nowhere, first = np.zeros(0, np.intp), np.zeros(1, np.intp)
+        empty = cls(spec, cases[:0], grid, tuning, spreads, tally, codes, nowhere, first, first)
+        return empty.grown(spec, cases)
+
+    def grown(self, spec: Spec, cases: CaseBase) -> "Model":
+        """With more outcomes, more cases at the end, or heavier cases. Nothing is learnt again."""
+        known = len(self.cases)
+        heavier = np.flatnonzero(cases.weights[:known] != self.cases.weights)
+        gained = cases.weights[heavier] - self.cases.weights[heavier]
+        repeats, new = replace(cases[heavier], weights=gained), cases[known:]
+        order = _small(new.outcomes).argsort(kind="stable")
+        written = new.having("literature")
+        tally = np.pad(self.tally, [(0, len(spec.outcomes) - len(self.tally)), (0, 0)])
+        codes = []
+        for ruler, spread, old in zip(self.grid.rulers, self.spreads, self.codes, strict=True):
+            cells = ruler.cells(new)
+            columns = tally[:, self.grid.columns(ruler.number)]
+            columns += _count(new, cells, (len(tally), len(spread))) @ spread
+            if len(repeats):
+                columns += _count(repeats, ruler.cells(repeats), (len(tally), len(spread))) @ spread
+            code = new.outcomes * _kinds(spread) + written * len(spread) + cells
+            codes.append(np.concatenate([old, _small(code)[order]]))
+        counts = np.bincount(new.outcomes)
+        present = np.flatnonzero(counts)
+        return replace(
+            self,
+            spec=spec,
+            cases=cases,
+            tally=tally,
+            codes=codes,
+            rows=np.concatenate([self.rows, known + order]),
+            starts=np.append(self.starts, self.places + starts_of(counts)[present]),
+            hypotheses=np.append(self.hypotheses, present + 1),
+        )
+
+    @property
+    def places(self) -> int:
+        return len(self.codes[0])
+
+    @property
+    def strangers(self) -> int:
+        return self.places - len(self.rows)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Each place's chance before any answer."""
+        unknown = self.spec.reasoning.something_else
+        known = self.cases.weights[self.rows] * (1 - unknown) / (self._masses.sum() or 1)
+        strange = self._masses[: self.strangers] + 1e-9
+        return np.concatenate([unknown * strange / strange.sum(), known], dtype=np.float32)
+
+    @cached_property
+    def _masses(self) -> NDArray[np.float64]:
+        return np.bincount(self.cases.outcomes, self.cases.weights, len(self.tally)).astype(float)
+
+    @cached_property
+    def importance(self) -> NDArray[np.float64]:
+        """The weight that the pack gives each feature."""
+        return np.array([ruler.feature.weight for ruler in self.grid.rulers])
+
+    @cached_property
+    def chances(self) -> list[Chances]:
+        """One a feature."""
+        # Weights say how common a case is. How much is known of an outcome depends on its rows.
+        rows = np.bincount(self.cases.outcomes, minlength=len(self.tally))
+        rows_a_weight = rows / np.maximum(self._masses, 1e-30)
+        usual, background = self.grid.profiles(self.tally * np.float32(rows_a_weight[:, None]))
+        usual = self.grid.reported(usual)
+        chances = []
+        for at, (ruler, spread) in enumerate(zip(self.grid.rulers, self.spreads, strict=True)):
+            columns, filled = self.grid.columns(at), spread.any(1)
+            own = self.grid.reported(np.vstack([spread, spread, background[columns]]), columns)
+            shares = [self.tuning.own[at] * filled, LITERATURE_OWN * filled, STRANGENESS]
+            share = np.hstack(shares, dtype=np.float32)
+            weight = ruler.feature.weight * float(self.tuning.weight[at])
+            chances.append(Chances(share[:, None] * own, 1 - share, usual[:, columns], weight))
+        return chances
+
+    @cached_property
+    def table(self) -> Callable[[int, int], Floats]:
+        """The table for a feature's level. As many are kept as fit in bounded memory."""
+        chances = self.chances
+
+        @lru_cache(CACHED_ENTRIES // max(len(each.usual) * len(each.rest) for each in chances))
+        def table(feature: int, level: int) -> Floats:
+            levels = chances[feature].own.shape[1]
+            return chances[feature].table(np.eye(1, levels, level, np.float32)[0])
+
+        return table
+
+
+def _kinds(spread: Floats) -> int:
+    return 2 * len(spread) + 1
+
+
+def _count(cases: CaseBase, cells: Places, shape: tuple[int, int]) -> Floats:
+    """Outcome × cell: the cases' weight."""
+    counts = np.bincount(cases.outcomes * shape[1] + cells, cases.weights, shape[0] * shape[1])
+    return counts.reshape(shape).astype(np.float32)
+
+
+def _small(numbers: NDArray[np.integer]) -> Places:
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))

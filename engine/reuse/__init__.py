@@ -1,0 +1,1 @@
+"""Makes a question, a verdict or a plan out of what was retrieved."""

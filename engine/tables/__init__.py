@@ -1,0 +1,1 @@
+"""Spreadsheets as people save them, and the features that their columns hold."""
