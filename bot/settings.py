@@ -62,7 +62,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def pack_folders(self) -> list[Path]:
-        return [Path(folder).expanduser() for folder in self.packs.split(os.pathsep) if folder]
+        folders = filter(None, self.packs.split(os.pathsep))
+        # Path.expanduser raises for an unknown user, where a missing folder has a clear error.
+        return [Path(os.path.expanduser(each)) for each in folders]  # noqa: PTH111
 
 
 def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:

@@ -7,11 +7,16 @@ from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bot.knowledge.library import Library
+from engine import InputError
 from engine.spec import Value
+
+if TYPE_CHECKING:
+    from babel.messages import Catalog  # Babel is imported late: English needs none of it
 
 TEMPLATES = Path(__file__).parent.parent / "templates"
 EXTENSIONS = ("jinja2.ext.i18n", "jinja2.ext.do")
@@ -122,10 +127,27 @@ class Voice:
 
         return re.sub(r"(?<=\d)\.(?=\d)", get_decimal_symbol(self.language), digits)
 
+    @property
+    def name(self) -> str:
+        """What the language calls itself."""
+        from babel import Locale
+
+        return Locale.parse(self.language).display_name or self.language
+
     def date(self, moment: float) -> str:
         from babel.dates import format_date
 
         return format_date(datetime.fromtimestamp(moment, UTC), "d MMM y", self.language)
+
+
+def read_catalogue(file: Path) -> "Catalog":
+    from babel.messages.pofile import PoFileError, read_po
+
+    try:
+        with file.open("rb") as source:
+            return read_po(source, abort_invalid=True)
+    except (PoFileError, UnicodeDecodeError) as error:
+        raise InputError(f"{file} is not a UTF-8 gettext catalogue: {error}") from None
 
 
 @cache
@@ -135,8 +157,7 @@ def _catalogue(folder: Path, language: str) -> NullTranslations:
     if not file.exists():
         return NullTranslations()
     from babel.messages.mofile import write_mo
-    from babel.messages.pofile import read_po
 
     compiled = BytesIO()
-    write_mo(compiled, read_po(BytesIO(file.read_bytes())))
+    write_mo(compiled, read_catalogue(file))
     return GNUTranslations(BytesIO(compiled.getvalue()))

@@ -1,5 +1,6 @@
 """The `fieldcase` command."""
 
+import io
 import os
 import sys
 
@@ -7,10 +8,20 @@ import sys
 def main() -> None:
     # Our matrices are small: more threads would only cost time. It must precede numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _run() -> None:
     from bot.cli.app import app
     from engine import InputError
 
     try:
         app()
-    except InputError as error:
+    except (InputError, OSError) as error:
         sys.exit(f"fieldcase: {error}")

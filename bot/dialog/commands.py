@@ -28,10 +28,7 @@ def cancel(context: Context) -> Screen:
 
 
 def language(context: Context) -> Screen:
-    choices = [
-        Choice(voice.label("general.language_name"), Speak(code))
-        for code, voice in context.voices.items()
-    ]
+    choices = [Choice(voice.name, Speak(code)) for code, voice in context.voices.items()]
     return Screen(context.voice.say("general.language"), grid(choices))
 
 

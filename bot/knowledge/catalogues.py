@@ -8,10 +8,10 @@ from pathlib import Path
 from babel import Locale, UnknownLocaleError
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
-from babel.messages.pofile import PoFileError, read_po, write_po
+from babel.messages.pofile import write_po
 from msgspec import to_builtins
 
-from bot.wording import EXTENSIONS, TEMPLATES
+from bot.wording import EXTENSIONS, TEMPLATES, read_catalogue
 from engine import InputError
 from engine.files.loading import load_spec
 
@@ -33,7 +33,7 @@ def update(folder: Path, language: str) -> Path:
     except (ValueError, UnknownLocaleError):
         raise InputError(f"{language!r} is no language code: use one such as sw or bn.") from None
     file = _file(folder, language)
-    catalogue = _read(file) if file.exists() else Catalog(language, fuzzy=False)
+    catalogue = read_catalogue(file) if file.exists() else Catalog(language, fuzzy=False)
     catalogue.update(_sentences(folder), update_creation_date=False)
     catalogue.header_comment = catalogue.header_comment if file.exists() else "# Translated by:"
     catalogue.project, catalogue.version = "Fieldcase", folder.name
@@ -48,7 +48,7 @@ def faults(folder: Path, language: str) -> Iterator[str]:
     if not file.exists():
         yield f"{file} is missing."
         return
-    catalogue, wanted = _read(file), _sentences(folder)
+    catalogue, wanted = read_catalogue(file), _sentences(folder)
     for sentence in wanted:
         if not (english := str(sentence.id)):
             continue
@@ -66,14 +66,6 @@ def faults(folder: Path, language: str) -> Iterator[str]:
 
 def _file(folder: Path, language: str) -> Path:
     return folder / "locale" / f"{language}.po"
-
-
-def _read(file: Path) -> Catalog:
-    try:
-        with file.open("rb") as source:
-            return read_po(source, abort_invalid=True)
-    except (PoFileError, UnicodeDecodeError) as error:
-        raise InputError(f"{file} is not a UTF-8 gettext catalogue: {error}") from None
 
 
 def _sentences(folder: Path) -> Catalog:

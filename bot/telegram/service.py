@@ -83,13 +83,13 @@ async def _receive(
 ) -> None:
     await persist(api.get_me)
     site.intake = intake = Intake(api, transactions, settings.adviser_chat, worker.wake)
-    menus = asyncio.create_task(_set_menus(api, dialog))
+    introducing = asyncio.create_task(_introduce(api, dialog, settings.adviser_chat))
     try:
         await _choose_delivery(settings, api)
         log.info("@%s is %s.", api.username, "on a webhook" if settings.webhook_url else "polling")
         await (asyncio.Event().wait() if settings.webhook_url else intake.poll())
     finally:
-        menus.cancel()
+        introducing.cancel()
         await intake.finish()
 
 
@@ -107,9 +107,21 @@ async def _choose_delivery(settings: Settings, api: Api) -> None:
         ) from None
 
 
-async def _set_menus(api: Api, dialog: Dialog) -> None:
+async def _introduce(api: Api, dialog: Dialog, adviser_chat: int | None) -> None:
+    """Sets the command menus and checks the advisers' group. Farmers are served meanwhile."""
     for language, commands in dialog.commands().items():
         try:
             await persist(partial(api.set_my_commands, commands, language_code=language or None))
         except error.TelegramError as refusal:
             log.warning("Telegram refused the menu %r: %s.", language, describe(refusal))
+    if adviser_chat is not None:
+        try:
+            await persist(partial(api.call, "getChat", chat_id=adviser_chat))
+        except error.ChatMigrated:
+            pass  # the courier follows it
+        except error.TelegramError as refusal:
+            log.error(
+                "Cases cannot reach the advisers (%s): add the bot to their group, check"
+                " FIELDCASE_ADVISER_CHAT, then send /queue there.",
+                describe(refusal),
+            )

@@ -10,6 +10,7 @@ from bot.storage.inbox import release_due
 from bot.storage.records import ReferralRow
 from tests.dialog.farmer import write_goats
 from tests.standins.phone import Phone
+from tests.standins.telegram_rules import Refusal
 
 GROUP, ADVISER, FARMER = -500, 1, 987654321
 NEVER = 1e11
@@ -148,6 +149,13 @@ async def test_photos_and_voice_go_only_with_consent_and_words_come_back(farmer,
     assert all("Siti" not in shown.text and str(FARMER) not in shown.text for shown in adviser.feed)
     await adviser.ask("It is <harmless>.", "being sent", reply_to=card)
     assert (await farmer.next()).text == "An adviser writes:\nIt is <harmless>."
+
+
+async def test_a_wrong_advisers_group_is_reported_at_the_start(telegram, office, farmer, caplog):
+    telegram.fail("getChat", Refusal("Bad Request: chat not found"))
+    await office()
+    await telegram.until(lambda: "FIELDCASE_ADVISER_CHAT" in caplog.text)
+    assert "Hello" in (await farmer.ask("/start")).text
 
 
 async def test_with_no_advisers_none_is_promised(start_bot, farmer):

@@ -56,6 +56,13 @@ def test_ask_takes_its_words_unquoted_and_stores_nothing(run, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_terminals_own_encoding_breaks_nothing():
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252:strict"}
+    typed = b"\xff\n" + "धान में झोंका".encode()
+    done = subprocess.run([FIELDCASE, "ask"], input=typed, env=environment, capture_output=True)
+    assert (done.returncode, "झोंका" in done.stdout.decode()) == (0, True)
+
+
 def test_ask_knows_what_advisers_taught(run, database, database_url):
     with Session(database) as session, session.begin():
         teach(session, Treatment("rice", "tungro", ("Burn the sick plants.",)))

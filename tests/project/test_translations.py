@@ -67,7 +67,7 @@ def test_the_language_starts_from_the_phone_and_follows_the_writing():
 def test_a_chosen_language_holds_whatever_is_written():
     farmer = Farmer(new_dialog())
     farmer.say("/language")
-    farmer.tap("Bahasa Indonesia")
+    farmer.tap("Indonesia")
     farmer.say("my fish are dying")
     assert "Tidak tahu" in farmer.buttons
 

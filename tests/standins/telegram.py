@@ -159,6 +159,9 @@ class Telegram:
     async def _getMe(self, _):
         return BOT
 
+    async def _getChat(self, given):
+        return {"id": int(given["chat_id"]), "type": "supergroup"}
+
     async def _getUpdates(self, given):
         if self.webhook:
             raise Refusal("Conflict: can't use getUpdates method while webhook is active", 409)

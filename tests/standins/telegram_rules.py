@@ -9,6 +9,7 @@ TAGS |= {"blockquote", "tg-spoiler"}
 _SENDING = "chat_id* parse_mode reply_markup reply_parameters "
 PARAMETERS = {  # a star marks those that are required
     "getMe": "",
+    "getChat": "chat_id*",
     "getUpdates": "offset limit timeout allowed_updates",
     "setWebhook": "url* secret_token allowed_updates max_connections",
     "deleteWebhook": "drop_pending_updates",
