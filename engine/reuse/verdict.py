@@ -61,13 +61,10 @@ class Verdict:
         threshold = self.pack.spec.reasoning.threshold
         if self.confidence < min(LAST_WORD, threshold) or self.leader in self._doubted:
             return False
-        features = self.pack.spec.features
-        signs = sum(not isnan(encode(features[key], value)) for key, value in self.answers.items())
-        if not signs or self._unasked():
+        if not self._signs or self._unasked():
             return False
-        witnessed = self.advised or self.pack.observed[self.leader] > 0
         passes = self.confidence >= threshold and self.standing.unfamiliar <= 1 - threshold
-        return (passes and bool(witnessed or signs >= FEWEST_SIGNS)) or self._is_last_word()
+        return (passes and self._is_grounded()) or self._is_last_word()
 
     @cached_property
     def lookalikes(self) -> Lookalikes | None:
@@ -75,7 +72,7 @@ class Verdict:
             members = [self.pack.outcomes.index(key) for key in group.outcomes]
             together = self.standing.shares[members].sum() if self.leader in members else 0
             if together >= self.pack.spec.reasoning.threshold and not self.strained:
-                return group
+                return group if self._is_grounded() else None
         return None
 
     @property
@@ -88,6 +85,16 @@ class Verdict:
             and observed.sum() >= in_pack
             and self.standing.shares @ (observed >= of_outcome) >= 0.9
         )
+
+    @cached_property
+    def _signs(self) -> int:
+        features = self.pack.spec.features
+        return sum(not isnan(encode(features[key], value)) for key, value in self.answers.items())
+
+    def _is_grounded(self) -> bool:
+        """Written cases overstate what one or two signs prove."""
+        witnessed = self.advised or self.pack.observed[self.leader] > 0
+        return bool(witnessed) or self._signs >= FEWEST_SIGNS
 
     def _unasked(self) -> list[str]:
         must_ask = self.pack.spec.outcomes[self.pack.outcomes[self.leader]].must_ask

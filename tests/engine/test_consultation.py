@@ -197,12 +197,15 @@ def test_it_stops_once_only_lookalikes_remain():
     rows += [(*["no"] * 3, pale, "cold") for pale in ["yes", "no"] * 5]
     group, signs = (
         Lookalikes(("flukes", "trichodina"), "Microscope"),
-        dict.fromkeys(features, "yes"),
+        {"rubbing": "yes", "slime": "yes"},
     )
-    assert "pale" in finished(make_pack(features, rows, origin="literature"), signs).answers
-    consultation = finished(make_pack(features, rows, 1, "literature", lookalikes=(group,)), signs)
+    pack = make_pack(features, rows, 1, "literature", lookalikes=(group,))
+    assert Consultation(pack, signs).result().lookalikes is None, "two signs prove too little"
+    signs["gasping"] = "yes"
+    assert Consultation(make_pack(features, rows, origin="literature"), signs).question()
+    consultation = Consultation(pack, signs)
     result = consultation.result()
-    assert "pale" not in consultation.answers
+    assert consultation.question() is None
     assert (result.lookalikes, result.confident) == (group, False)
     assert result.outcome in group.outcomes
 
