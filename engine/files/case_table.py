@@ -1,5 +1,6 @@
 """Turns a table's cells into a pack's cases."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from engine.cases import ORIGINS, CaseBase
 from engine.errors import InputError
 from engine.spec import Span, Spec
-from engine.tables.cells import UNKNOWN, fold, spellings
+from engine.tables.cells import UNKNOWN, fold, spellings, tidy
 from engine.tables.column import Column
 from engine.tables.table import Table
 
@@ -38,7 +39,8 @@ def read_cases(spec: Spec, table: Table, outcome: Column) -> tuple[CaseBase, lis
             if (ends[0] < ends[1]).any():
                 spans[place] = ends
         elif column:
-            values[place] = checked(_choices(column, list(feature.options), spellings(feature)))
+            keys, names = list(feature.options), spellings(feature)
+            values[place] = checked(_choices(column, keys, names, grows=feature.kind != "yes-no"))
     outcomes = checked(_choices(outcome, list(spec.outcomes), outcome_names(spec), required=True))
     origins = np.zeros(len(table), np.float32)
     if column := table.find(ORIGIN):
@@ -63,7 +65,10 @@ def labelled(table: Table, outcome: str) -> tuple[Table, list[int]]:
     target = table.column(outcome)
     if len(set(map(fold, target.texts[: 5 * MOST_OUTCOMES])) - UNKNOWN) > MOST_OUTCOMES:
         raise too_many_outcomes(target)  # without reading what may be a million ids
-    known = np.array([bool(level) for level in target.folded()])[target.codes]
+    levels = target.folded()
+    fault = "is the column's own name: make the header one row, or rename the column."
+    target.refuse({code: fault for code, level in enumerate(levels) if level == fold(target.name)})
+    known = np.array([bool(level) for level in levels])[target.codes]
     return table.select(known), target.rows[~known].tolist()
 
 
@@ -99,14 +104,19 @@ def _numbers(column: Column, unit: str, possible: Span) -> Cells:
     """Gives the low and the high end of each row."""
     numbers = column.read_numbers(unit)
     outside = np.flatnonzero((numbers.low < possible[0]) | (numbers.high > possible[1])).tolist()
-    fault = f"is outside the possible {possible[0]:g} to {possible[1]:g}: correct it."
+    fix = "correct it" if fold(column.name) == WEIGHT else "correct it, or widen `possible`"
+    fault = f"is outside the possible {possible[0]:g} to {possible[1]:g}: {fix}."
     faults = numbers.faults | dict.fromkeys(outside, fault)
     ends = np.array([numbers.low, numbers.high], np.float32)
     return ends[:, column.codes], column.locate(faults)
 
 
 def _choices(
-    column: Column, keys: Sequence[str], names: Mapping[str, str], required: bool = False
+    column: Column,
+    keys: Sequence[str],
+    names: Mapping[str, str],
+    required: bool = False,
+    grows: bool = False,
 ) -> Cells:
     places = {key: place for place, key in enumerate(keys)}
     named = {name: places[key] for name, key in names.items()}
@@ -118,6 +128,13 @@ def _choices(
             numbers[code] = place
         elif level and len(faults) < 100:  # past that, the column is the fault, not its cells
             faults[code] = f"is not in the pack: {suggest(text, keys)}"
+            faults[code] += _how_to_add(column.name, tidy(text)[:60]) if grows else ""
         elif required and not level:
             faults[code] = "names no outcome: fill it in, or delete the row."
     return numbers[column.codes], column.locate(faults)
+
+
+def _how_to_add(feature: str, option: str) -> str:
+    key, sign = (json.dumps(text, ensure_ascii=False) for text in (option, f"{feature}: {option}"))
+    line = f"options.{key} = {{ label = {key}, sign = {sign} }}"
+    return f" If it is a new option, add this to the feature in pack.toml: {line}"

@@ -31,7 +31,8 @@ PREFACE = """\
 #    do_now = ["Move the sick ones apart.", "Give clean water."]
 # 3. Run `fieldcase pack check` on this folder.
 #
-# The keys in square brackets and after `options.` must go on matching cases.csv.
+# The keys in square brackets and after `options.` must go on matching cases.csv
+# and the cases learned since: leave them as they are.
 """
 BLANKS: dict[str, dict[str, object]] = {
     "features": {"why": "", "effort": "glance"},

@@ -42,14 +42,21 @@ def possible_for(low: float, high: float, counted: bool) -> Span:
 
     >>> possible_for(1, 12, counted=True), possible_for(1.5, 12, counted=False)
     ((0.0, 200.0), (-10.0, 200.0))
+    >>> possible_for(38.7, 41.2, counted=False)
+    (10.0, 70.0)
     """
-    reach = 10 * max(-low, high)
-    reach = -_round_down(-reach, -math.floor(math.log10(reach)))
+    spread = high - low
+    if 3 * spread < low:  # narrow and far from zero, as a body's temperature is
+        return _one_digit(low / 2), -_one_digit(-1.5 * high)
+    reach = -_one_digit(-10 * max(-low, high))
     if low >= 0 and counted:
         return 0.0, reach
-    spread = high - low
     least = _round_down(low - spread, -math.floor(math.log10(spread)))
     return (-reach if low < 0 else min(0.0, least)), reach
+
+
+def _one_digit(number: float) -> float:
+    return _round_down(number, -math.floor(math.log10(abs(number))))
 
 
 def _round_down(number: float, digits: int) -> float:

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Set
 from datetime import date
 from typing import NamedTuple
 
@@ -11,21 +12,29 @@ from engine.spec import Feature, Value
 
 UNKNOWN = frozenset(
     {"", "?", "??", "-", "--", "---", "–", "—", ".", "na", "n/a", "n.a", "#n/a", "nan", "null"}
-    | {"\\n", "unknown", "not known", "not recorded", "don't know", "dont know", "tidak tahu"}
+    | {"\\n", "unknown", "not known", "not recorded", "don't know", "dont know"}
+    | {"tidak tahu", "tdk tahu", "tidak diketahui", "पता नहीं", "पता नही", "मालूम नहीं", "अज्ञात"}
 )
-YES_AND_NO = {
-    **{"yes": "no", "y": "n", "true": "false", "t": "f", "1": "0", "+": "-"},
-    **{"present": "absent", "ya": "tidak", "हाँ": "नहीं", "हां": "नहीं"},
-}
+YES_AND_NO = (
+    ({"ya", "iya", "y", "ada"}, {"tidak", "tdk", "t", "tidak ada", "tdk ada"}),
+    ({"yes", "y"}, {"no", "n"}),
+    ({"true", "t"}, {"false", "f"}),
+    ({"1"}, {"0"}),
+    ({"+"}, {"-"}),
+    ({"present"}, {"absent"}),
+    ({"हाँ", "हां", "हा", "है"}, {"नहीं", "नही", "ना", "नहीं है"}),
+    ({"✓", "✔", "✔\ufe0f", "✅", "√"}, {"✗", "✘", "❌", "×"}),
+)
+LETTER = r"(?:[^\W\d_]|(?!\d)[\u0300-\u036f\u0900-\u109f])"  # \w lacks Asian scripts' vowel signs
 LARGEST = 1e30  # cases are held as float32
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
-_IDLE_ENDING = re.compile(r"(?<=[^\W\d])\.$|(?<=\d)[.,]0$")
+_IDLE_ENDING = re.compile(rf"(?<={LETTER})[.।]$|(?<=\d)[.,]0$")
 _SIGNS = str.maketrans("−。٫", "-..")  # as other keyboards type them
 _DIGITS = r"[+-]?(?:\d+(?:[.,' ]\d+)*[.,]?|[.,]\d+)(?:[eE][+-]?\d+)?"
-_UNIT = r"%|° ?[CFcf]?|[^\W\d_]{0,8}(?:/[^\W\d_]{1,8}[23]?)?|[ck]?m[23]"
-_QUANTITY = re.compile(rf"({_DIGITS})(?: ?%? ?(?:-|–|to) ?({_DIGITS}))? ?({_UNIT})")
+_UNIT = rf"%|° ?[CFcf]?|{LETTER}{{0,10}}(?:/{LETTER}{{1,10}}[23]?)?|[ck]?m[23]"
+_QUANTITY = re.compile(rf"({_DIGITS})(?: ?%? ?(?:-|–|to|sampai|से) ?({_DIGITS}))? ?({_UNIT})")
 _WRITTEN_WITH = {
     mark: re.compile(
         rf"[+-]?(?:\d*|[1-9]\d{{0,2}}(?:[{group}' ]\d{{2,3}})*[{group}' ]\d{{3}})"
@@ -159,8 +168,15 @@ def _misfit(feature: Feature, value: Value, wanted: str) -> InputError:
 def spellings(feature: Feature) -> dict[str, str]:
     """Every folded text that names one of the feature's options, with that option's key."""
     named = {fold(option.label): key for key, option in feature.options.items() if option.label}
-    for key in feature.options if feature.kind == "yes-no" else ():
-        for words in (YES_AND_NO.keys(), YES_AND_NO.values()):
-            if fold(key) in words:
-                named |= {word: key for word in words if word not in UNKNOWN}
-    return named | {fold(key): key for key in feature.options}
+    keys = {fold(key): key for key in feature.options}
+    if feature.kind == "yes-no":
+        meanings = yes_or_no(keys.keys())
+        sides = {meanings.get(word): key for word, key in keys.items()}
+        named |= {w: sides[side] for w, side in meanings.items() if side in sides and w != "-"}
+    return named | keys
+
+
+def yes_or_no(beside: Set[str]) -> dict[str, str]:
+    """What each word for yes or no means. `t` is true, but beside `y` or `ya` it is tidak."""
+    pairs = sorted(YES_AND_NO, key=lambda pair: all(beside & words for words in pair))
+    return {word: "yes" if word in yes else "no" for yes, no in pairs for word in yes | no}

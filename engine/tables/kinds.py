@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from engine.spec import Feature, Option
 from engine.tables.bands import bands_for, possible_for
-from engine.tables.cells import YES_AND_NO, fold, looks_like_a_date, quantity
+from engine.tables.cells import YES_AND_NO, fold, looks_like_a_date, quantity, yes_or_no
 from engine.tables.column import Column
 from engine.tables.numerals import NOT_A_NUMBER, Numbers
+from engine.tables.personal import is_personal
 from engine.tables.scales import in_order
 
 MOST_OPTIONS = 200
@@ -35,10 +36,6 @@ _ID = re.compile(
     r"(.* )?(id|uuid|guid)|id .*|unnamed 0"
     r"|(case|record|row|sample|serial|s|sl|sr|ref|reference|form|ticket|visit|farm|farmer|patient)"
     r" (no|nr|number|code|#)"
-)
-_PERSONAL = re.compile(
-    r"(.* )?(phone|telephone|mobile|whatsapp|e ?mail|address)( no| number)?|name|nama|farmer"
-    r"|(farmer|farmers|owner|patient|officer|first|last|full)( s)? name"
 )
 _NOTES = re.compile(r"(.* )?(notes?|comments?|remarks?|catatan|keterangan)")
 _DATES = re.compile(r"\b(date|datetime|timestamp|tanggal)\b")
@@ -69,13 +66,14 @@ def feature_of(column: Column) -> Feature | LeftOut:
     if not levels:
         return LeftOut("it is empty")
     if len(levels) == 1:
-        return LeftOut(f"every filled cell says {commonest(*levels.values())[:40]!r}")
+        fix = "; if blank means no, write no there and yes in the rest" * ("" in sample.folded())
+        return LeftOut(f"every filled cell says {commonest(*levels.values())[:40]!r}{fix}")
     if _holds_dates(words, list(levels)):
         return LeftOut("it holds dates or times; if the season matters, add a column for it")
     label, unit = _label_and_unit(column.name)
     if feature := _yes_no(label, levels):
         return feature
-    if _PERSONAL.fullmatch(words):
+    if is_personal(words, list(levels)):
         return LeftOut("it holds personal details")
     if order := in_order(list(levels)):
         return _choice(label, [commonest(levels[level]) for level in order], ordered=True)
@@ -111,12 +109,13 @@ def _holds_dates(name: str, levels: list[str]) -> bool:
 
 
 def _yes_no(label: str, levels: dict[str, Counter[str]]) -> Feature | None:
-    paired = any(yes in levels and no in levels for yes, no in YES_AND_NO.items())
-    if not paired or levels.keys() - YES_AND_NO.keys() - set(YES_AND_NO.values()):
+    meanings = yes_or_no(levels.keys())
+    paired = any(all(levels.keys() & words for words in pair) for pair in YES_AND_NO)
+    if not paired or set(map(meanings.get, levels)) != {"yes", "no"}:
         return None
     options = {}
-    for word, side in (("yes", YES_AND_NO.keys()), ("no", YES_AND_NO.values())):
-        key = commonest(sum((levels[level] for level in levels if level in side), Counter()))
+    for word in ("yes", "no"):
+        key = commonest(sum((levels[each] for each in levels if meanings[each] == word), Counter()))
         options[key] = Option("" if key == word else word.capitalize(), f"{label}: {word}")
     return Feature("yes-no", _question(label), label, options=options)
 

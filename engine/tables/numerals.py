@@ -1,5 +1,6 @@
 """Reads a column's numbers, whose decimal mark and unit show only in the column as a whole."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.tables.cells import LARGEST, UNKNOWN, Quantity, fold, is_in, quantity, readings
+from engine.tables.cells import LARGEST, LETTER, UNKNOWN, Quantity, fold, is_in, quantity, readings
 
 Texts = NDArray[Any]  # of StringDType, which holds a short text in 16 bytes
 NOT_A_NUMBER = "is not a number: write a number, or leave the cell empty."
@@ -110,7 +111,7 @@ def _usual_unit(units: dict[int, str], counts: NDArray[np.intp], filled: int) ->
     for code, unit in units.items():
         tally[unit] += counts[code]
     unit, count = max(tally.items(), key=lambda pair: pair[1], default=("", 0))
-    return unit if 2 * count >= filled or not unit.isalpha() else ""
+    return unit if 2 * count >= filled or not re.fullmatch(f"{LETTER}+", unit) else ""
 
 
 def _fractions(numbers: NDArray[np.float64], percentages: dict[int, str]) -> dict[int, str]:

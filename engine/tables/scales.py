@@ -18,7 +18,7 @@ _SCALES = (
     "early mid/middle late",
     "short medium long/tall",
     "tidak_ada rendah/ringan/kecil sedang tinggi/berat/parah/besar",
-    "कम मध्यम अधिक/ज्यादा",
+    "नहीं/नही बहुत_कम कम/हल्का/थोड़ा मध्यम/सामान्य अधिक/ज्यादा/ज़्यादा/गंभीर बहुत_अधिक/बहुत_ज्यादा",
 )
 _RANGE = re.compile(
     r"(?P<under><=?|≤|lt-|under|below|less than|up to)?(?P<over>>=?|≥|gt-|over|above|more than)?"

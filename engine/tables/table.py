@@ -1,7 +1,7 @@
 """The one reader of tables: CSV and Excel files, as people save them."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 from engine.errors import InputError
 from engine.tables.cells import fold, quantity, tidy
 from engine.tables.column import Column
+from engine.tables.headers import find_header
 from engine.tables.numerals import Texts
 from engine.tables.sheets import Row, open_sheet, too_large, unguard
 
 MOST_COLUMNS = 2000
 MOST_CELLS = 200_000_000
 REMEMBERED_TEXTS = 200_000  # over all columns; bounds the memory spent on spotting repeats
-TOTALS = ("total", "totals", "grand total", "total:", "jumlah", "कुल")
+_TOTAL = re.compile(r"((grand |sub ?)?totals?|jumlah|कुल|योग)([ :].*)?")
 _DECIMAL = re.compile(r" *-?\d+([.,])\d\d? ?%? *")
 
 Progress = Callable[[int, int], None]
@@ -82,11 +83,13 @@ def read_table(
     with open_sheet(path, expected) as sheet:
         filled = (row for row in sheet.rows if "".join(row[1]).strip())
         opening = list(islice(filled, 50))
-        start = _find_header(path, opening, expected)
-        names = _names(path, opening[start][1])
+        if not opening:
+            raise InputError(f"{path} is empty: it needs a row of column names, then a row a case.")
+        header, start = find_header([cells for _, cells in opening], expected)
+        names = _names(path, header)
         if sheet.length * len(names) > MOST_CELLS:
             raise too_large(path, f"{MOST_CELLS:,} cells")
-        body = _even(path, opening[start][1], chain(opening[start + 1 :], filled))
+        body = _even(path, header, chain(opening[start:], filled))
         gatherers = [_Gatherer(sheet.length, REMEMBERED_TEXTS // len(names)) for _ in names]
         numbers = [np.empty(0, np.int32)]
         while batch := list(islice(body, 500)):
@@ -97,26 +100,13 @@ def read_table(
             if progress:
                 progress(rows[-1], sheet.length)
     all_rows = np.concatenate(numbers)
-    mark = _decimal_mark(opening[start + 1 :]) or sheet.mark
+    mark = _decimal_mark(opening[start:]) or sheet.mark
     columns = []
     for place, name in enumerate(names, 1):
         texts, codes = gatherers.pop(0).finish()
         if name or (texts != "").any():
             columns.append(Column(path, name or f"column {place}", texts, codes, all_rows, mark))
     return Table(path, tuple(columns))
-
-
-def _find_header(path: Path, opening: list[Row], expected: frozenset[str]) -> int:
-    """A title is narrower than the table; so are details such as `Exported:, 2024-01-31`."""
-    if not opening:
-        raise InputError(f"{path} is empty: it needs a row of column names, then a row a case.")
-    widths = [sum(bool(cell.strip()) for cell in cells) for _, cells in opening]
-    wide = [place for place, width in enumerate(widths) if 2 * width > max(widths)]
-    for place in wide:
-        widest_yet = widths[place] > max(widths[:place], default=0)
-        if widest_yet and not expected.isdisjoint(map(fold, opening[place][1])):
-            return place
-    return wide[0]
 
 
 def _decimal_mark(rows: list[Row]) -> str | None:
@@ -136,7 +126,7 @@ def _even(path: Path, header: list[str], rows: Iterable[Row]) -> Iterator[Row]:
     """The rows of cases, all as wide as the header, without repeated headers or a last total."""
     width = len(header)
     named = max(place for place, name in enumerate(header, 1) if name.strip())
-    last = None
+    recent = deque[Row](maxlen=50)
     for number, cells in rows:
         if len(cells) != width or named != width:
             if len(cells) < named or "".join(cells[width:]).strip():
@@ -147,16 +137,18 @@ def _even(path: Path, header: list[str], rows: Iterable[Row]) -> Iterator[Row]:
                 )
             cells = (cells + [""] * width)[:width]
         if cells != header:
-            if last:
-                yield last
-            last = number, cells
-    if last and not _is_total(last[1]):
-        yield last
+            if recent:
+                yield recent[-1]
+            recent.append((number, cells))
+    if recent and not _is_total(*(cells for _, cells in reversed(recent))):
+        yield recent[-1]
 
 
-def _is_total(cells: list[str]) -> bool:
-    first, *sums = (cell for cell in cells if cell.strip())
-    return fold(first) in TOTALS and all(map(quantity, sums))
+def _is_total(cells: list[str], *above: list[str]) -> bool:
+    """`Total cases, 3` is one, but not `Total loss, 3` under other cases of total loss."""
+    label, *sums = (cell for cell in cells if cell.strip())
+    unique = not any(label in row for row in above)
+    return bool(_TOTAL.fullmatch(fold(label))) and unique and all(map(quantity, sums))
 
 
 class _Gatherer:

@@ -24,6 +24,17 @@ def draft_of(tmp_path, name, cells):
         (["N", "Y", "y", "Y", "?"], "yes-no", ["Y", "N"]),
         (["0", "1", "1.0", "1"], "yes-no", ["1", "0"]),
         (["-", "+", ""], "yes-no", ["+", "-"]),
+        (
+            ["Ya", "Iya", "Ya", "Tidak", "Tdk", "Tidak", "tidak diketahui"],
+            "yes-no",
+            ["Ya", "Tidak"],
+        ),
+        (["Y", "T", "Y"], "yes-no", ["Y", "T"]),
+        (["F", "T", "F"], "yes-no", ["T", "F"]),
+        (["Tidak ada", "Ada"], "yes-no", ["Ada", "Tidak ada"]),
+        (["नही", "नहीं", "नहीं।", "नहीं", "हाँ", "पता नहीं"], "yes-no", ["हाँ", "नहीं"]),
+        (["✗", "✓"], "yes-no", ["✓", "✗"]),
+        (["अधिक", "कम", "पता नहीं", "मध्यम"], "ordered", ["कम", "मध्यम", "अधिक"]),
         (["yes", "no", "maybe", "no"], "category", ["no", "maybe", "yes"]),
         (["none", "red", "None", "none", "unknown"], "category", ["none", "red"]),
         (["2", "4", "more", "2"], "category", ["2", "4", "more"]),
@@ -50,7 +61,10 @@ def test_kinds(tmp_path, cells, kind, options):
         ("x", random.Random(1).sample(range(30), 28), "identifies"),
         ("x", [f"G-{number}" for number in VARIED[:5]], "identifies"),
         ("x", [f"0812{number}" for number in VARIED], "identifies"),
-        ("Farmer's name", ["Sri", "Sri", "Budi"], "personal"),
+        ("x", ["0812-3456-7890", "0812-3456-7890", "+62 813 1111 222"], "personal"),
+        ("x", ["9876543210", "9876543210", "9123456789"], "personal"),
+        ("x", ["sri@example.org", "sri@example.org", "budi@example.org"], "personal"),
+        ("x", ["x", "", "X"], "says 'x'; if blank means no, write no"),
         ("x", [f"seen near the well {number}" for number in range(6)], "free text"),
         ("Remarks", ["ok", "ok", "call back"], "free text"),
         ("x", ["2024-01-05", "2024-01-05", "2024-03-09"], "dates"),
@@ -63,6 +77,47 @@ def test_what_says_nothing_about_a_new_case_is_left_out(tmp_path, name, cells, r
     draft = draft_of(tmp_path, name, cells)
     assert list(draft.pack.spec.features) == ["sign"]
     assert reason in draft.left_out[name or "column 1"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Farmer's name", "Name of farmer", "farmerName", "Full name", "Contact No", "E-mail"),
+        *("Nama Petani", "Petani", "No HP", "No. WA", "Nomor telepon", "Alamat", "NIK"),
+        *("किसान का नाम", "मोबाइल नंबर", "फ़ोन", "पता", "आधार संख्या"),
+    ],
+)
+def test_people_who_recur_do_not_become_buttons(tmp_path, name):
+    draft = draft_of(tmp_path, name, ["Sri", "Budi"] * 3)
+    assert draft.left_out == {name: "it holds personal details"}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Variety name", "Number of spots", "Contact with sick animals", "Number of farmers"),
+        *("Larvae mobile", "Nama varietas", "किस्म का नाम", "तने का आधार"),
+    ],
+)
+def test_a_sign_is_not_taken_for_a_personal_detail(tmp_path, name):
+    assert name in draft_of(tmp_path, name, ["few", "many"] * 3).pack.spec.features
+
+
+def test_t_means_no_beside_ya(tmp_path):
+    pack = draft_of(tmp_path, "x", ["ya", "tidak", "tidak", "T"]).pack
+    assert pack.cases.values[0].tolist() == [0, 1, 1, 1]
+
+
+@pytest.mark.parametrize("unit", ["दिन", "किलोग्राम", "hari"])
+def test_a_unit_may_be_in_any_script(tmp_path, unit):
+    pack = draft_of(tmp_path, "x", [f"2 {unit}", f"५ {unit}", "9"]).pack
+    assert (pack.spec.features["x"].unit, pack.cases.values[0].tolist()) == (unit, [2, 5, 9])
+
+
+def test_narrow_limits_catch_slips_but_do_not_bind_the_engine(tmp_path):
+    pack = draft_of(tmp_path, "temp", [38.7, 41.2, 39.1, 40.6]).pack
+    assert pack.spec.features["temp"].possible == (10, 70)
+    assert Consultation(pack).answer("temp", 102).answers["temp"] == 102
 
 
 def test_columns_that_share_a_name_are_left_out_and_reported(tmp_path):

@@ -14,6 +14,7 @@ from engine.tables.table import read_table
 from tests.tables.samples import HEADER, ROWS, assert_same_pack, write_csv, write_xlsx
 
 CLEAN = "".join(",".join(row) + "\n" for row in [HEADER, *ROWS])
+BODY = CLEAN.partition("\n")[2]
 SAVED = {
     "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "semicolons and decimal points": CLEAN.replace(",", ";"),
@@ -31,6 +32,8 @@ SAVED = {
     "spelt-out unknowns": CLEAN.replace("\n,", "\nn/a,").replace(",,", ",?,"),
     "two files joined": CLEAN.replace("Bloat\n", f"Bloat\n{','.join(HEADER)}\n", 1),
     "a total": CLEAN + "Total,,190.75,,8\n",
+    "a total in words": CLEAN + "Total kasus,,,,8\n",
+    "a header on two rows": "Fever,Signs,,,Diagnosis\n,Gums,Weight,Dung,\n" + BODY,
     "a row with no outcome": CLEAN + "yes,blue,heavy,low,\n",
     "Devanagari digits": CLEAN.replace("42", "४२"),
 }
@@ -52,6 +55,32 @@ def test_a_workbook_with_a_cover_sheet_a_title_and_merged_cells(table, tmp_path)
     rows = [[None, *row[:2], row[2] and float(row[2]), *row[3:]] for row in ROWS]
     book = write_xlsx(tmp_path / "goats.XLSX", [[None, "Goats"], [], [None, *HEADER], *rows], edit)
     assert_same_pack(pack_from_table(book, "Diagnosis"), pack_from_table(table, "Diagnosis"))
+
+
+def test_a_workbook_with_a_header_on_two_rows(table, tmp_path):
+    def edit(sheet):
+        for cells in ("A1:A2", "B1:D1", "E1:E2"):
+            sheet.merge_cells(cells)
+
+    header = [["Fever", "Signs", None, None, "Diagnosis"], [None, *HEADER[1:4]]]
+    book = write_xlsx(tmp_path / "goats.xlsx", [*header, *ROWS], edit)
+    assert_same_pack(pack_from_table(book, "Diagnosis"), pack_from_table(table, "Diagnosis"))
+
+
+def test_a_case_under_an_unnamed_column_is_no_header(tmp_path):
+    rows = [["Gums", "", "Dx"], ["pink", "wet", ""], ["pink", "dry", "Bloat"]]
+    assert len(read_table(write_csv(tmp_path / "t.csv", rows))) == 2
+
+
+def test_a_row_that_repeats_the_outcomes_heading_is_refused(tmp_path):
+    rows = [HEADER, ["Demam", "Gusi", "Berat", "Tinja", "DIAGNOSIS"], *ROWS]
+    with pytest.raises(InputError, match=r"row 2.*is the column's own name"):
+        pack_from_table(write_csv(tmp_path / "t.csv", rows), "Diagnosis")
+
+
+def test_a_last_case_may_start_with_the_word_total(tmp_path):
+    rows = [["Damage", "Grade"], ["Total loss", 3], ["Slight", 1], ["Total loss", 3]]
+    assert len(read_table(write_csv(tmp_path / "t.csv", rows))) == 3
 
 
 def test_a_workbook_is_read_as_it_is_shown(tmp_path):
