@@ -1,18 +1,26 @@
 """The database, for the length of one command."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import sqlalchemy as sa
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import ArgumentError, OperationalError
 
-from bot.settings import Settings
-from bot.storage.database import cause, open_database
+from bot.knowledge.library import Library
+from bot.office.teaching import catch_up
+from bot.settings import PREFIX, Settings
+from bot.storage.database import cause, open_database, reading
 from engine import InputError
 
 
 @contextmanager
-def connected(settings: Settings) -> Iterator[sa.Engine]:
+def connected(settings: Settings, create: bool = True) -> Iterator[sa.Engine]:
+    if not create and is_missing(settings):
+        raise InputError(
+            f"There is no database {whereabouts(settings)}: set {PREFIX}DATABASE_URL as the bot "
+            "has it. A new one is made by `fieldcase serve`, or by an import."
+        )
     database = open_database(settings.database_url)
     try:
         yield database
@@ -20,3 +28,25 @@ def connected(settings: Settings) -> Iterator[sa.Engine]:
         raise InputError(f"The database failed ({cause(error)}): run this again.") from None
     finally:
         database.dispose()
+
+
+def read_lessons(settings: Settings, library: Library) -> None:
+    """Tells the library what the office has taught. Creates no database."""
+    if not is_missing(settings):
+        with connected(settings) as database, reading(database) as session:
+            catch_up(session, library)
+
+
+def is_missing(settings: Settings) -> bool:
+    with suppress(ArgumentError, ValueError):  # opening it says what is wrong with the URL
+        if settings.database_url.startswith("sqlite"):
+            return not Path(whereabouts(settings)).exists()
+    return False
+
+
+def whereabouts(settings: Settings) -> str:
+    """The database's file, or its name and host, but never its password."""
+    address = sa.make_url(settings.database_url)
+    if address.drivername == "sqlite":
+        return str(Path(address.database or "").expanduser().absolute())
+    return f"{address.database or address.username} on {address.host or 'this machine'}"

@@ -62,7 +62,7 @@ def check(pack: PackName) -> None:
     from engine import InputError
 
     faults = 0
-    for found in audit(pack_folder(pack)):
+    for found in audit(folder := pack_folder(pack)):
         faults += len(found.faults)
         for line in found.faults + [f"Note: {caution}" for caution in found.cautions]:
             typer.echo(line)
@@ -72,6 +72,25 @@ def check(pack: PackName) -> None:
                 typer.echo(f"Note: no advice is written yet for {some(silent)}.")
     if faults:
         raise InputError(f"{pack} has {counted(faults, 'fault')}.")
+    try:
+        notes = _misfits(folder)
+    except InputError as error:
+        notes = [f"the learned cases were not checked. {error}"]
+    for note in notes:
+        typer.echo(f"Note: {note}")
+
+
+def _misfits(folder: Path) -> list[str]:
+    from bot.cli.database import is_missing, read_lessons
+    from bot.office.imports import library_with
+    from bot.settings import read_settings
+
+    if is_missing(settings := read_settings()):
+        return []
+    library, topic = library_with(settings, folder)
+    read_lessons(settings, library)
+    family = [name for name in library.folders if f"{name}/".startswith(f"{topic}/")]
+    return [line for name in family for line in library.misfits(name, library.lessons)]
 
 
 def _summary(pack: "Pack") -> str:

@@ -28,7 +28,7 @@ def report(
         raise InputError(f"The report is a web page: end the name {file} with .html.")
     settings = read_settings()
     library = Library(settings)
-    with connected(settings) as database, reading(database) as session:
+    with connected(settings, create=False) as database, reading(database) as session:
         catch_up(session, library)
         figures = gather(session, time.time(), settings.utc_offset or 0, since and since.date())
     with staged(file) as draft:

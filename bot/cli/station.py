@@ -6,16 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import numpy as np
 import typer
-
-from bot.settings import read_settings
-from bot.weather import Place
-from bot.weather.days import FEWEST, Climate, Days
-from engine import InputError
 
 if TYPE_CHECKING:
     from sqlmodel import Session
+
+    from bot.weather.days import Days
 
 
 def import_station(
@@ -27,8 +23,15 @@ def import_station(
     hour: Annotated[int, typer.Option(min=0, max=23, help="The local hour of the readings.")] = 9,
 ) -> None:
     """Use a weather station's past days for the farms around it."""
+    import numpy as np
+
+    from bot.cli.database import whereabouts
+    from bot.settings import read_settings
     from bot.storage import climates
+    from bot.weather import Place
+    from bot.weather.days import FEWEST, Climate
     from bot.weather.station import read_stations
+    from engine import InputError
 
     settings = read_settings()
     if (place := Place.typed(at)) is None:
@@ -40,7 +43,7 @@ def import_station(
             f"{file} has {len(days)} days with readings and the next day's rain: "
             f"give at least {FEWEST}, and several years if you can."
         )
-    with _session() as session:
+    with _session(create=True) as session:
         climates.keep_climate(session, place, Climate(days, name), time.time())
     if absent := [key for key, values in days.readings.items() if np.isnan(values).all()]:
         typer.echo(f"Not in the file: {', '.join(absent)}. If it has them, see docs/weather.md.")
@@ -48,19 +51,23 @@ def import_station(
         f"Imported {len(days):,} days from {name}, {days.rain.sum():,.0f} mm of rain in all. "
         f"They serve the farms within {climates.STATION_REACH} km of {place.point}."
     )
+    typer.echo(f"The database is {whereabouts(settings)}.")
 
 
 def remove_station(name: Annotated[str, typer.Argument(help="The station's name.")]) -> None:
     """Stop using an imported station."""
     from bot.storage import climates
+    from engine import InputError
 
-    with _session() as session:
+    with _session(create=False) as session:
         if not climates.remove_station(session, name):
             raise InputError(f"No station is called {name!r}: give the name it was imported under.")
     typer.echo(f"Removed {name}.")
 
 
-def _chosen(stations: dict[str, Days], name: str, file: Path) -> tuple[str, Days]:
+def _chosen(stations: dict[str, "Days"], name: str, file: Path) -> tuple[str, "Days"]:
+    from engine import InputError
+
     if not stations:
         raise InputError(f"{file} has a header but no rows: add a row for each day.")
     if len(stations) == 1:
@@ -73,14 +80,12 @@ def _chosen(stations: dict[str, Days], name: str, file: Path) -> tuple[str, Days
 
 
 @contextmanager
-def _session() -> Iterator["Session"]:
+def _session(create: bool) -> Iterator["Session"]:
     from sqlmodel import Session
 
-    from bot.storage.database import open_database
+    from bot.cli.database import connected
+    from bot.settings import read_settings
 
-    engine = open_database(read_settings().database_url)
-    try:
-        with Session(engine) as session, session.begin():
-            yield session
-    finally:
-        engine.dispose()
+    with connected(read_settings(), create) as database, Session(database) as session:
+        yield session
+        session.commit()

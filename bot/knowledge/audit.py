@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bot.knowledge import catalogues
-from bot.knowledge.banned import banned_in
+from bot.knowledge.banned import banned_lines
 from bot.language import Reader
 from engine import InputError, Pack, load_pack
 from engine.files.checking import sentences
@@ -25,7 +25,7 @@ class Audit:
 
 
 def audit(folder: Path) -> Iterator[Audit]:
-    banned = list(_banned(folder))
+    banned = list(banned_lines(folder))
     try:
         pack = load_pack(folder)
         cautions = [
@@ -41,16 +41,6 @@ def audit(folder: Path) -> Iterator[Audit]:
         yield Audit(folder, pack, banned, cautions)
     for inner in subpacks(folder):
         yield from audit(inner)
-
-
-def _banned(folder: Path) -> Iterator[str]:
-    translations = sorted(folder.glob("locale/*.po"))
-    for file in filter(Path.is_file, [folder / SPEC_FILE, *translations]):
-        text = file.read_text(encoding="utf-8", errors="replace")
-        for name in banned_in(text.replace('"\n"', "")):  # catalogues wrap long sentences
-            lines = [n for n, line in enumerate(text.split("\n"), 1) if name in banned_in(line)]
-            for where in [f"{file}, line {line}" for line in lines] or [str(file)]:
-                yield f"{where}: {name} is a banned substance: remove it, even from a warning."
 
 
 def _stray_words(pack: Pack, folder: Path) -> list[str]:

@@ -1,20 +1,25 @@
 """The topics on offer: packs from disk, plus what the office has taught since."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
 from msgspec import structs
 
-from bot.knowledge.folders import find_packs
+from bot.knowledge.banned import banned_lines
+from bot.knowledge.folders import SHIPPED, find_packs
 from bot.knowledge.lessons import Cases, Import, Lesson, NewOutcome, Treatment, Withdrawal
+from bot.knowledge.misfits import fits, misfits, outcome_counts
 from bot.language import Reader
 from bot.settings import Settings
 from engine import Case, Pack, load_pack
-from engine.files.loading import load_spec, subpacks
+from engine.files.loading import PackError, load_spec, subpacks
 from engine.spec import Outcome, Spec, Value
 
 MENU_ORDER = ("diagnosis", "rain", "food")
+
+log = logging.getLogger(__name__)
 
 
 class Library:
@@ -27,6 +32,9 @@ class Library:
             for topic, folder in tops.items()
             for inner in subpacks(folder)
         }
+        for folder in self.folders.values():  # a test checks the shipped ones, to start quickly
+            if not folder.is_relative_to(SHIPPED) and (faults := list(banned_lines(folder))):
+                raise PackError(*faults)
         self.lessons: dict[int, Lesson] = {}
         self._specs: dict[str, Spec] = {}
         self._packs: dict[str, Pack] = {}
@@ -66,6 +74,12 @@ class Library:
                 self._specs[lesson.topic] = _taught(self._specs[lesson.topic], lesson)
             if isinstance(lesson, NewOutcome | Withdrawal):
                 vars(self).pop("reader", None)
+        standing = self.standing(lessons).values()
+        taught = {lesson.topic for lesson in standing if isinstance(lesson, Cases | Import)}
+        for topic in sorted(taught - self.folders.keys()):
+            log.warning(
+                "The cases learned for %r are unused: no pack's folder has that name.", topic
+            )
         for topic in self._packs.keys() & {lesson.topic for lesson in lessons.values()}:
             self._packs[topic] = self._grown(topic, self._packs[topic], lessons)
 
@@ -80,8 +94,23 @@ class Library:
         withdrawn = {each.lesson for each in self.lessons.values() if isinstance(each, Withdrawal)}
         return {number: lessons[number] for number in sorted(lessons.keys() - withdrawn)}
 
+    def misfits(self, topic: str, lessons: Mapping[int, Lesson]) -> list[str]:
+        """What of these lessons an edit of the pack has put out of use, with the fix."""
+        own = [lesson for lesson in self.standing(lessons).values() if lesson.topic == topic]
+        return [f"In {topic}, {line}" for line in misfits(self.spec(topic), own)]
+
+    def caseless(self, topic: str, without: int | None) -> dict[str, int]:
+        """The added outcomes that have no case without one lesson, and the lesson adding each."""
+        standing = self.standing(self.lessons).items()
+        own = {n: lesson for n, lesson in standing if lesson.topic == topic and n != without}
+        used = outcome_counts(own.values())
+        added = {each.outcome: n for n, each in own.items() if isinstance(each, NewOutcome)}
+        return {outcome: number for outcome, number in added.items() if outcome not in used}
+
     def _grown(self, topic: str, pack: Pack, lessons: Mapping[int, Lesson]) -> Pack:
         """The pack with the lessons' cases, as far as they fit it today."""
+        for line in self.misfits(topic, lessons):
+            log.warning("%s", line)
         for key, outcome in self.spec(topic).outcomes.items():
             if pack.spec.outcomes.get(key) != outcome:
                 pack = pack.revise(key, outcome)
@@ -103,15 +132,7 @@ class Library:
 
 def fitting(spec: Spec, answers: Mapping[str, Value]) -> dict[str, Value]:
     """The answers that still make sense: the pack may have been edited since they were given."""
-    return {
-        key: value
-        for key, value in answers.items()
-        if (feature := spec.features.get(key))
-        and (
-            value is None
-            or (value in feature.options if isinstance(value, str) else feature.numeric)
-        )
-    }
+    return {key: value for key, value in answers.items() if fits(spec, key, value)}
 
 
 def _taught(spec: Spec, lesson: Lesson) -> Spec:

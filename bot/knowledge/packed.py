@@ -28,6 +28,14 @@ class PackedColumn(Struct, frozen=True):
         places = np.array([*(today.get(key, np.nan) for key in self.keys), np.nan], np.float32)
         return np.asarray(places[np.nan_to_num(numbers, nan=-1).astype(np.int32)])
 
+    def tally(self, weights: NDArray[np.float32]) -> list[tuple[str | float, float]]:
+        """The weight of the cases with each key in use. All numbers count together, as 0."""
+        numbers = self.unpack(self.keys)[: len(weights)]
+        known = ~np.isnan(numbers)
+        places = numbers[known].astype(np.intp) if self.keys else np.zeros(known.sum(), np.intp)
+        totals = np.bincount(places, weights[known]).tolist()
+        return [(self.keys[n] if self.keys else 0, sum_) for n, sum_ in enumerate(totals) if sum_]
+
 
 class PackedCases(Struct, frozen=True):
     answers: dict[str, PackedColumn]

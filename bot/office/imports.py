@@ -6,14 +6,17 @@ from pathlib import Path
 
 import sqlalchemy as sa
 from msgspec import structs
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from bot.knowledge.lessons import Import, NewOutcome, Withdrawal
 from bot.knowledge.library import Library
+from bot.knowledge.misfits import outcome_counts
 from bot.knowledge.packed import PackedCases
 from bot.office.teaching import catch_up, teach
 from bot.settings import PREFIX, Settings
-from engine import InputError
+from bot.storage.records import ReferralRow
+from engine import InputError, load_pack
+from engine.cases import CaseBase
 from engine.files.importing import Intake, unseen
 
 _LOCK = 0  # other advisory locks are chat ids, and no chat has this one
@@ -64,15 +67,42 @@ def store(database: sa.Engine, library: Library, topic: str, intake: Intake, fil
         return Receipt(teach(session, lesson), added, known)
 
 
-def withdraw(database: sa.Engine, library: Library, number: int) -> Import:
+def dropped(library: Library, topic: str, intake: Intake, file: str) -> dict[int | None, float]:
+    """How many cases the file no longer holds, for each earlier import of it.
+
+    Under None are the pack's own, if the file has most of them and so is likely their source.
+    """
+
+    def missing(cases: CaseBase) -> float:
+        return float(unseen(cases, intake.cases).weights.sum(dtype=float)) if len(cases) else 0
+
+    gone: dict[int | None, float] = {
+        number: missing(lesson.cases.unpack(intake.spec))
+        for number, lesson in _imports(library).items()
+        if (lesson.topic, lesson.file) == (topic, file)
+    }
+    own = load_pack(library.folders[topic]).cases
+    if 2 * (count := missing(own)) < own.weights.sum():
+        gone[None] = count
+    return {number: count for number, count in gone.items() if count}
+
+
+def withdraw(database: sa.Engine, library: Library, number: int) -> tuple[Import, list[str]]:
+    """The import, and the added outcomes that go with it because nothing else uses them."""
     with Session(database) as session, session.begin():
         catch_up(session, library)
         imports = _imports(library)
         if number not in imports:
             listed = ", ".join(f"{n} ({each.file}, {each.topic})" for n, each in imports.items())
             raise InputError(f"There is no import {number}. Those in use are: {listed or 'none'}.")
-        teach(session, Withdrawal(imports[number].topic, number))
-    return imports[number]
+        lesson = imports[number]
+        teach(session, Withdrawal(lesson.topic, number))
+        caseless = library.caseless(lesson.topic, without=number)
+        verdicts = session.exec(select(ReferralRow.verdict).distinct())
+        removed = sorted((caseless.keys() & outcome_counts([lesson])).difference(verdicts))
+        for outcome in removed:
+            teach(session, Withdrawal(lesson.topic, caseless[outcome]))
+    return lesson, removed
 
 
 def _imports(library: Library) -> dict[int, Import]:

@@ -16,7 +16,7 @@ from bot.wording import TEMPLATES
 from engine.tables.cells import fold, tidy
 
 WEEKS_SHOWN = 52
-_CONTACT = re.compile(r"\+?\d(?:[ ().-]{0,2}\d){6,}|(?<!\S)\S*@\w\S*")
+_CONTACT = re.compile(r"\+?\d(?:[\W_]{0,3}\d){6,}|(?<!\S)\S*@\w\S*")
 
 
 @dataclass

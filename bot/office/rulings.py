@@ -91,7 +91,7 @@ class Rulings:
 
     def withdraw(self, row: ReferralRow, card: Card) -> list[Reply]:
         if row.verdict and card.topic:
-            self._unname(card.topic, row.verdict)
+            self._unname(card.topic, row.verdict, row.lesson)
             self._tell(row, Advice(row.visit, card.topic, row.verdict, withdrawn=True))
             if not row.review:
                 self._correct(row, None)
@@ -129,17 +129,12 @@ class Rulings:
             )
         ]
 
-    def _unname(self, topic: str, outcome: str) -> None:
+    def _unname(self, topic: str, outcome: str, lesson: int | None) -> None:
         """An outcome that an adviser named goes with the last case that it was given to."""
-        library = self.voice.library
         given = sa.select(sa.func.count()).where(col(ReferralRow.verdict) == outcome)
-        pack = library.pack(topic)
-        known = outcome in pack.outcomes
-        rows = (pack.cases.outcomes == pack.outcomes.index(outcome)).sum() if known else 0
-        if self.session.scalar(given) == 1 and rows <= 1:
-            for number, lesson in library.standing(library.lessons).items():
-                if lesson == NewOutcome(topic, outcome, outcome):
-                    teach(self.session, Withdrawal(topic, number))
+        named = self.voice.library.caseless(topic, without=lesson).get(outcome)
+        if named and self.session.scalar(given) == 1:
+            teach(self.session, Withdrawal(topic, named))
 
     def _correct(self, row: ReferralRow, outcome: str | None) -> None:
         if consultation := self.session.get(ConsultationRow, row.visit):

@@ -78,6 +78,11 @@ def _numbers(table: Table, name: str) -> Numbers:
             f"{table.path}, row {column.rows[wrong]}, column {name!r}: {numbers[wrong]:g} is not "
             f"between {least} and {most}. Correct it, or leave the cell empty."
         )
+    for share in np.flatnonzero((numbers > 0) & (numbers < 1))[:1] if unit == "%" else ():
+        raise InputError(
+            f"{table.path}, row {column.rows[share]}, column {name!r}: {numbers[share]:g} seems "
+            "to be a fraction. Multiply by 100, so that it is a percentage."
+        )
     return numbers
 
 

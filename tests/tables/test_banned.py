@@ -27,3 +27,12 @@ def test_a_banned_substance_is_found_however_it_is_written(text, names):
 @pytest.mark.parametrize("file", PACK_FILES, ids=lambda file: str(file.relative_to(SHIPPED)))
 def test_no_shipped_pack_names_a_banned_substance(file):
     assert banned_in(file.read_text(encoding="utf-8")) == []
+
+
+@pytest.mark.parametrize("command", [["serve"], ["chat"], ["ask", "my goat is ill"]])
+def test_the_bot_refuses_an_office_pack_that_names_one(fieldcase, goats, monkeypatch, command):
+    monkeypatch.setenv("FIELDCASE_TOKEN", "1:test")
+    file = goats / "pack.toml"
+    file.write_text(file.read_text().replace("do_now = []", 'do_now = ["Give carbofuran 5 g"]', 1))
+    [line] = fieldcase(*command, fails=True).splitlines()
+    assert "carbofuran is a banned substance" in line

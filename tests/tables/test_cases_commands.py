@@ -4,15 +4,15 @@ import openpyxl
 import pytest
 from sqlmodel import Session
 
-from bot.cli.database import connected
-from bot.knowledge.lessons import Cases
+from bot.cli.database import connected, whereabouts
+from bot.knowledge.lessons import Cases, Treatment
 from bot.knowledge.library import Library
 from bot.office.imports import store
 from bot.office.teaching import catch_up, teach
-from bot.settings import read_settings
+from bot.settings import Settings, read_settings
 from engine import Case, Consultation, InputError, load_pack
 from engine.files.importing import read_more_cases
-from tests.tables.samples import HEADER, all_cases, write_csv
+from tests.tables.samples import HEADER, ROWS, all_cases, write_csv
 
 NEW = [["yes", "red", "50", "high", "Worms"], ["yes", "pale white", "10 to 12", "", "Bloat"]]
 
@@ -146,3 +146,100 @@ def test_an_export_replaces_a_file_only_on_request(fieldcase, goats, table):
 def test_a_folder_cannot_pass_for_another_topic_of_its_name(fieldcase, table, tmp_path):
     fieldcase("pack", "new", tmp_path / "rice", "--from", table, "--outcome", "Diagnosis")
     assert "rename the folder" in fieldcase("cases", "import", tmp_path / "rice", table, fails=True)
+
+
+def edit(folder, old, new):
+    for file in (folder / "pack.toml", folder / "cases.csv"):
+        file.write_text(file.read_text("utf-8").replace(old, new), "utf-8")
+
+
+@pytest.mark.parametrize(
+    ("old", "lost"),
+    [
+        ("Worms", "outcome 'Worms' is gone, so 4 of the learned cases cannot be used: restore"),
+        ("Worms", "outcome 'Worms' is gone, so an adviser's treatment cannot be used"),
+        ("Weight", "feature 'Weight' is gone or of another kind, so 5 of the learned cases lost"),
+        ("pale white", "option 'pale white' of 'Gums' is gone or of another kind, so 1 of the"),
+    ],
+)
+def test_what_a_renamed_key_puts_out_of_use_is_reported(fieldcase, goats, more, caplog, old, lost):
+    fieldcase("cases", "import", "goats", more)
+    with connected(read_settings()) as database, Session(database) as session, session.begin():
+        teach(session, Cases("goats", (Case({"Weight": 33.3}, "Worms", "adviser"),)))
+        teach(session, Treatment("goats", "Worms", ("Call the vet.",)))
+    assert "is gone" not in fieldcase("pack", "check", "goats")
+    edit(goats, old, "Other")
+    assert f"Note: In goats, the {lost}" in fieldcase("pack", "check", "goats")
+    worker = Library(read_settings())
+    worker.pack("goats")
+    learned(worker)
+    assert caplog.text.count(lost) == 1
+    fieldcase("cases", "export", "goats", more, "--force")
+    assert caplog.text.count(lost) == 2
+
+
+def test_the_cases_of_a_renamed_folder_are_reported(fieldcase, goats, more, caplog):
+    fieldcase("cases", "import", "goats", more)
+    fieldcase("pack", "check", goats.rename(goats.with_name("kambing")))
+    assert "The cases learned for 'goats' are unused" in caplog.text
+
+
+def test_an_export_never_replaces_the_packs_own_cases(fieldcase, goats):
+    said = fieldcase("cases", "export", "goats", goats / "cases.csv", "--force", fails=True)
+    assert "would count twice" in said
+
+
+def test_a_corrected_row_is_reported_with_the_way_to_drop_the_old_one(fieldcase, goats, more):
+    assert "no longer" not in fieldcase("cases", "import", "goats", more)
+    write_csv(more, [HEADER, *[NEW[0]] * 3, [*NEW[1][:4], "Worms"]])
+    said = fieldcase("cases", "import", "goats", more)
+    assert "no longer in more.csv: 1 case of import 1." in said
+    assert "`fieldcase cases withdraw 1` and import it again" in said
+    fieldcase("cases", "withdraw", 1)
+    assert "no longer" not in fieldcase("cases", "import", "goats", more)
+    assert [(case.outcome, case.weight) for case in all_cases(learned())[8:]] == [
+        ("Worms", 1),
+        ("Worms", 3),
+    ]
+
+
+def test_a_corrected_row_of_the_packs_source_is_reported(fieldcase, goats, table):
+    write_csv(table, [HEADER, [*ROWS[0][:4], "Worms"], *ROWS[1:]])
+    assert "1 case of the pack's own cases.csv" in fieldcase("cases", "import", "goats", table)
+
+
+def test_an_added_outcome_goes_with_its_last_import(fieldcase, goats, more):
+    numbers = []
+    for fever in ("yes", "no"):
+        write_csv(more, [["Fever", "_outcome"], [fever, "Orf"]])
+        numbers += fieldcase("cases", "import", "goats", more, "--new-outcomes").split()[-1:]
+    fieldcase("cases", "withdraw", numbers[0])
+    assert all_cases(learned())[8:] == [Case({"Fever": "no"}, "Orf")]
+    assert "Removed the outcome 'Orf'" in fieldcase("cases", "withdraw", numbers[1])
+    assert learned().outcomes == load_pack(goats).outcomes
+
+
+def test_the_line_offered_for_a_new_option_works(fieldcase, goats, more):
+    write_csv(more, [["Gums", "Diagnosis"], ["dark blue", "Bloat"]])
+    said = fieldcase("cases", "import", "goats", more, fails=True)
+    edit(goats, "options.red", said.partition("pack.toml: ")[2] + "\noptions.red")
+    fieldcase("cases", "import", "goats", more)
+    assert all_cases(learned())[8:] == [Case({"Gums": "dark blue"}, "Bloat")]
+
+
+def test_only_an_import_creates_a_database(fieldcase, goats, table, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FIELDCASE_DATABASE_URL", "sqlite:///typo.db")
+    file = tmp_path / "typo.db"
+    for command in (["report"], ["cases", "withdraw", 1], ["station", "remove", "Mill"]):
+        assert f"There is no database {file}" in fieldcase(*command, fails=True)
+    assert f"there is no database {file}" in fieldcase("cases", "export", "goats", "a.csv")
+    fieldcase("pack", "check", "goats")
+    assert not file.exists()
+    assert f"The database is {file}." in fieldcase("cases", "import", "goats", table)
+    assert f"The database is {file}." in fieldcase("cases", "export", "goats", "b.csv")
+
+
+def test_a_database_is_named_without_its_password():
+    url = "postgresql://office:secret@localhost/farm?password=secret"
+    assert whereabouts(Settings(database_url=url)) == "farm on localhost"

@@ -92,5 +92,13 @@ def test_earlier_days_can_be_left_out(fieldcase, session, tmp_path):
 
 def test_a_new_office_gets_an_empty_report(fieldcase, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    with connected(read_settings()):
+        pass
     fieldcase("report")
     assert "There are no consultations yet." in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("number", ["0812/3456/7890", "0812 - 3456 - 7890", "98765_43210"])
+def test_a_phone_number_is_hidden_however_it_is_split(session, number):
+    session.add(UnansweredRow(at=MONDAY, user=FARMER, text=f"ring {number} about 20/25 fish"))
+    assert gather(session, MONDAY, 0).unanswered["ring […] about 20/25 fish"] == 1

@@ -71,6 +71,7 @@ def test_a_suspect_gauge_gives_no_case(tmp_path):
     [
         ("date,rh_pct\n2024-01-01,50\n", "has no rain"),
         ("rh_pct,date,rain_prev24h_mm\n50,2024-01-01,0.4 in\n", "is in in: convert it to mm"),
+        ("rh_pct,date,rain_prev24h_mm\n0.40,2024-01-01,1\n", "row 2.*0.4 seems to be a fraction"),
         ("date,rain_prev24h_mm\n2024-01-01,1\n", "no column 'rh_pct'"),
         ("rh_pct,date,rain_prev24h_mm\n50,2024-01-01,-999\n", "row 2.*-999 is not between"),
         ("rh_pct,date,rain_prev24h_mm\n50,2024-01-01,1\n50,,2\n", "row 3 has no date"),
