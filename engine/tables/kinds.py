@@ -94,7 +94,7 @@ def _name_in_words(name: str) -> str:
 def _label_and_unit(name: str) -> tuple[str, str]:
     """`water_temp (°C)` gives `water temp` and `°C`."""
     label = re.sub(r"_|(?<=[^\W\d])-(?=[^\W\d])", " ", name).strip(" ?:") or name
-    match = re.fullmatch(r".+[(\[](\D\S{0,11})[)\]]", label)
+    match = re.fullmatch(r".+[(\[（](\D\S{0,11})[)\]）]", label)
     return label, match[1] if match else ""
 
 

@@ -127,8 +127,9 @@ def test_columns_that_share_a_name_are_left_out_and_reported(tmp_path):
     assert draft.left_out == {"a": "the header names 2 columns 'a': give each column its own name"}
 
 
-def test_a_measurement_that_happens_to_count_up_is_kept(tmp_path):
-    feature = draft_of(tmp_path, "Age (weeks)", range(1, 31)).pack.spec.features["Age (weeks)"]
+@pytest.mark.parametrize("name", ["Age (weeks)", "Age （weeks）"])
+def test_a_measurement_that_happens_to_count_up_is_kept(tmp_path, name):
+    feature = draft_of(tmp_path, name, range(1, 31)).pack.spec.features[name]
     assert (feature.kind, feature.label, feature.unit) == ("number", "Age", "weeks")
 
 
