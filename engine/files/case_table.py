@@ -67,7 +67,9 @@ def labelled(table: Table, outcome: str) -> tuple[Table, list[int]]:
         raise too_many_outcomes(target)  # without reading what may be a million ids
     levels = target.folded()
     fault = "is the column's own name: make the header one row, or rename the column."
-    target.refuse({code: fault for code, level in enumerate(levels) if level == fold(target.name)})
+    own = [code for code, level in enumerate(levels) if level == fold(target.name)]
+    if np.isin(target.codes, own).sum() == 1:  # a column "Rain" may well say "rain" again and again
+        target.refuse(dict.fromkeys(own, fault))
     known = np.array([bool(level) for level in levels])[target.codes]
     return table.select(known), target.rows[~known].tolist()
 

@@ -213,3 +213,9 @@ def test_a_saved_pack_loads_as_it_was(tmp_path_factory, name, cells):
         assume(False)
     save_pack(pack, folder / "pack")
     assert_same_pack(load_pack(folder / "pack"), pack)
+
+
+def test_an_outcome_may_share_its_columns_name(tmp_path):
+    file = tmp_path / "days.csv"
+    file.write_text("sky,Rain\n" + "grey,rain\nblue,dry\n" * 3)
+    assert set(pack_from_table(file, "Rain").outcomes) == {"rain", "dry"}
