@@ -163,7 +163,7 @@ def test_a_problem_can_be_picked_from_a_list(farmer):
 def test_out_of_scope_words_leave_a_consultation_as_it_is(farmer):
     farmer.begin("Goats")
     farmer.tap("No")
-    text = farmer.say("market price of wheat")
+    text = farmer.say("what do onions sell for at the market")
     assert "outside what I know" in text
     assert "What is the dung like?" in text
     assert farmer.answers == {"cough": "no"}
