@@ -25,7 +25,8 @@ PERSON = 1
 
 class Terminal:
     def __init__(self) -> None:
-        logging.getLogger("bot.weather").setLevel(logging.ERROR)  # the reply says it already
+        # The reply says when the weather service fails, so its warning need not be printed.
+        logging.getLogger("bot.weather").addHandler(logging.NullHandler())
         # Nobody could bring an adviser's answer back here, so none is promised.
         self.settings = structs.replace(read_settings(), adviser_chat=None, advisers="")
         self.library = Library(self.settings)

@@ -9,6 +9,7 @@ from bot.messages import Tap
 
 WEATHER_LASTS = 3 * HOUR
 COUNTS_LAST = 2 * DAY
+ADVISER_WAITS = 3 * DAY
 
 
 def age(context: Context) -> None:
@@ -21,9 +22,10 @@ def age(context: Context) -> None:
         state.visit = structs.replace(visit, steps=steps)
     # A late tap on "Yes, send it" is still consent. Anything else is about something new.
     if context.resting and not isinstance(context.event.body, Tap):
-        state.media, state.thread = (), ""
+        state.media = ()
+        state.thread = state.thread if context.idle < ADVISER_WAITS else ""
         state.notes = state.notes if state.visit else ()
-        if state.prompt.wants == "note":
+        if state.prompt.wants == "note" and not state.thread:
             state.prompt = Prompt()
 
 

@@ -56,14 +56,17 @@ def forget(context: Context) -> Screen:
 def chat(context: Context, wish: str) -> Screen:
     if wish == "help":
         return explain(context)
-    context.remark("general.thanks" if wish == "thanks" else "general.welcome")
+    if wish == "greeting" and not context.busy:
+        return start(context)
+    context.remark("general.welcome" if wish == "greeting" else f"general.{wish}")
     return carry_on(context)
 
 
 def carry_on(context: Context) -> Screen:
-    """An open question is asked again; a finished consultation gives way to the menu."""
-    if not context.busy:
-        context.end()
+    """After a remark: an open question or the menu again, while advice is left standing above."""
+    state = context.state
+    if not context.busy and (state.visit or state.prompt.follows_up):
+        return Screen("", aside=True)
     return topics.current(context)
 
 

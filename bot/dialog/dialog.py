@@ -56,8 +56,10 @@ class Dialog:
         screen, replace = _respond(context)
         if screen is None:
             return Turn(context.state, [], context.effects)
-        context.state.prompt = buttons.prompt_for(context, screen)
-        context.state.last_tap = event.body.data if isinstance(event.body, Tap) and replace else ""
+        if not screen.aside:
+            context.state.prompt = buttons.prompt_for(context, screen)
+        context.state.last_tap = event.body.data if isinstance(event.body, Tap) else ""
+        context.state.replaced = replace
         context.state.last_seen = event.at
         replies = _replies(context, screen, context.state.prompt, replace)
         return Turn(context.state, replies, context.effects, screen.candidates)
@@ -81,11 +83,11 @@ def _respond(context: Context) -> tuple[Screen | None, bool]:
 def _tapped(context: Context, data: str) -> tuple[Screen, bool]:
     prompt = context.state.prompt
     action = buttons.action_for(prompt, data)
+    if data == context.state.last_tap and (action is None or isinstance(action, Recall)):
+        return topics.current(context), context.state.replaced  # a double tap
     if action is not None:
         replace = not (prompt.final or isinstance(action, Recall))
         return moves.perform(context, action), replace
-    if data == context.state.last_tap:
-        return topics.current(context), True  # a double tap: that message already shows this
     context.remark("general.stale")
     return topics.current(context), False
 
@@ -100,7 +102,7 @@ def _shown(context: Context, media: Media) -> Screen | None:
             referral.note(context, media.caption)
         return None
     state.album = media.album
-    if context.resting and not context.busy:
+    if state.visit and context.resting and not context.busy:
         context.end()
     if media.caption:
         reading.read(context, media.caption)
@@ -119,19 +121,19 @@ def _interject(context: Context, body: Reminder | Advice) -> Turn:
     if screen is None:
         return Turn(context.state, [], context.effects)
     prompt = buttons.prompt_for(context, screen)
-    asks = isinstance(body, Reminder) or "?" in body.text
-    if asks and not context.engaged:
+    writes = isinstance(body, Advice) and bool(body.text)
+    if (writes or isinstance(body, Reminder)) and not context.engaged:
         # Typed words will answer this, and not a question that was left long ago.
         context.end()
         context.state.prompt, context.state.last_seen = prompt, context.now
         if isinstance(body, Advice):
-            context.state.prompt = structs.replace(prompt, wants="note")
             context.state.thread = body.visit
+            context.state.prompt = structs.replace(prompt, wants="note" if "?" in body.text else "")
     return Turn(context.state, _replies(context, screen, prompt, False), context.effects)
 
 
 def _replies(context: Context, screen: Screen, prompt: Prompt, replace: bool) -> list[Reply]:
-    text = "\n\n".join([*context.remarks, screen.text])
+    text = "\n\n".join([*context.remarks, screen.text]).strip()
     replies = [Reply(text, buttons.keyboard(prompt, screen), replace)]
     if screen.picture:
         replies.append(Reply(screen.caption, picture=screen.picture))

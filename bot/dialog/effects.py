@@ -30,6 +30,7 @@ class Referred:
     answers: dict[str, Value] = field(default_factory=dict)
     details: tuple[Answer, ...] = ()  # answers about a treatment, which are shown but not learned
     candidates: tuple[str, ...] = ()  # the bot's best guesses, best first
+    failed: tuple[str, ...] = ()  # outcomes whose advice did not work
     notes: tuple[str, ...] = ()
     media: tuple[Media, ...] = ()
 

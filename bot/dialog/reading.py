@@ -33,7 +33,12 @@ def respond(context: Context, words: str, reading: Reading) -> Screen:
     if not visit or reading.outside or reading.topic not in (None, visit.topic, state.prompt.topic):
         return _first_message(context, words)
     treating = state.prompt.topic not in ("", visit.topic) and not context.resting
-    if not (context.engaged or treating) and (fresh := context.library.reader.read(words)).topic:
+    diets = set(context.library.spec(visit.topic).reasoning.filters)
+    filtering = bool(reading.answers) and reading.answers.keys() <= diets
+    if (
+        not (context.engaged or treating or filtering)
+        and (fresh := context.library.reader.read(words)).topic
+    ):
         if fresh.topic == visit.topic and not fresh.outcomes and _worth_keeping(context, visit):
             return _same_problem(context, visit, words)
         return _first_message(context, words)
@@ -91,11 +96,17 @@ def take_note(context: Context, words: str) -> None:
     referral.note(context, words)
 
 
-def asks_quickly(context: Context, words: str) -> bool:
-    """Whether the words plainly ask for the weather or for food, which needs no adviser."""
+def is_for_adviser(context: Context, words: str) -> bool:
+    """Whether the words add to what may be sent, rather than ask the bot something new."""
+    state = context.state
+    if not (state.prompt.wants == "note" or state.thread):
+        return False
     fresh = context.library.reader.read(words)
-    quick = fresh.topic and context.library.spec(fresh.topic).kind != "diagnosis"
-    return bool(quick and (fresh.requested or fresh.answers))
+    if not fresh.topic:
+        return True
+    quick = context.library.spec(fresh.topic).kind != "diagnosis"
+    plainly_new = quick and (fresh.requested or bool(fresh.answers)) and not state.visit
+    return state.prompt.wants == "note" and not plainly_new
 
 
 def _first_message(context: Context, words: str) -> Screen:

@@ -3,12 +3,12 @@
 from msgspec import structs
 
 from bot.dialog import diagnosis, history, topics
-from bot.dialog.actions import Answer, Named, Recall, Refer, Treat
+from bot.dialog.actions import Answer, Doubt, Named, Recall, Refer, Treat
 from bot.dialog.context import Context, known, new_id
 from bot.dialog.effects import Referred
 from bot.dialog.screen import Screen, grid
 from bot.dialog.state import Past, Visit
-from bot.messages import Advice, Media
+from bot.messages import Advice, Media, Text
 
 MOST_NOTES = 4
 NOTE_LENGTH = 600
@@ -62,9 +62,24 @@ def send(context: Context) -> Screen:
     return topics.menu(context)
 
 
+def answers_adviser(context: Context, message: Text) -> bool:
+    """Whether it is Telegram's Reply to an adviser's words, which is consent to pass it on."""
+    if not (message.quoted and context.state.advised_on and context.has_advisers):
+        return False
+    return any(
+        message.quoted == voice.label("referral.heading") for voice in context.voices.values()
+    )
+
+
+def relay(context: Context, words: str) -> None:
+    context.effects.append(Referred(context.state.advised_on, notes=(words[:NOTE_LENGTH],)))
+    context.remark("referral.sent")
+
+
 def deliver(context: Context, advice: Advice) -> Screen:
     if not (advice.outcome and advice.topic in context.library.topics):
         text = context.voice.say("referral.words", words=advice.text or advice.outcome)
+        context.state.advised_on = advice.visit
         answer = [context.button("answer", Recall(advice.visit, "answer"))] if advice.text else []
         return Screen(text, grid(answer))
     past = context.state.past(advice.visit) or Past(Visit(advice.visit, advice.topic, context.now))
@@ -95,6 +110,7 @@ def _case(context: Context, visit: Visit) -> Referred:
         answers,
         details=tuple(details.values()),
         candidates=tuple(dict.fromkeys(guesses))[:GUESSES],
+        failed=tuple(step.outcome for step in visit.steps if isinstance(step, Doubt)),
         notes=context.state.notes,
         media=context.state.media,
     )

@@ -18,6 +18,7 @@ class Screen:
     feature: str = ""  # the question asked
     wants: Literal["", "place", "note"] = ""
     final: bool = False  # the consultation's result
+    aside: bool = False  # the buttons of the screen before it stay in use
     outcome: str | None = None  # the diagnosis that the result advises on
     candidates: tuple[str, ...] = ()  # outcomes, best first
     picture: bytes | None = None  # sent in a second message

@@ -2,7 +2,7 @@
 
 from msgspec import Struct, json, structs
 
-from bot.dialog.actions import Action, Answer, Step
+from bot.dialog.actions import Action, Answer, Recall, Step
 from bot.messages import Media
 from bot.weather import Place
 from engine.spec import Value
@@ -64,6 +64,12 @@ class Prompt(Struct, frozen=True, omit_defaults=True):
     wants: str = ""  # "place" or "note" when typed text is that
     final: bool = False  # a result, which stays in the chat
 
+    @property
+    def follows_up(self) -> bool:
+        """It asks whether earlier advice worked."""
+        first = self.choices[0].action if self.choices else None
+        return isinstance(first, Recall) and first.verdict == "worked"
+
 
 class State(Struct, omit_defaults=True):
     language: str = ""
@@ -78,7 +84,9 @@ class State(Struct, omit_defaults=True):
     media: tuple[Media, ...] = ()
     album: str = ""  # the last one, which was answered once
     thread: str = ""  # the visit whose adviser they are answering
+    advised_on: str = ""  # the visit that an adviser last wrote about
     last_tap: str = ""
+    replaced: bool = False  # that tap's message took the next screen
     last_seen: float = 0
 
     def past(self, visit: str) -> Past | None:

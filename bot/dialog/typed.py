@@ -1,9 +1,7 @@
 """Answers a typed message: a command, a button's words, or something to read."""
 
-import re
-
 from bot.dialog import commands, digits, moves, reading, referral, topics
-from bot.dialog.actions import Action, Answer, Back, Menu, Recall, Refer, Show
+from bot.dialog.actions import Action, Answer, Back, Menu, Refer, Show
 from bot.dialog.context import Context
 from bot.dialog.screen import Screen
 from bot.language import Reading
@@ -11,6 +9,13 @@ from bot.messages import Text
 from bot.weather import Place
 
 LONGEST = 4096  # Telegram's own limit
+AGREES: dict[str | None, bool] = {
+    "yes": True,
+    "okay": True,
+    "worked": True,
+    "no": False,
+    "failed": False,
+}
 WISHES: dict[str | None, Action] = {
     "back": Back(),
     "why": Show("why"),
@@ -31,6 +36,9 @@ def hear(context: Context, message: Text) -> Screen:
         if command := commands.COMMANDS.get(name.lower()):
             return command(context)
         return _understand(context, rest if name == "ask" else words[1:])
+    elif referral.answers_adviser(context, message):
+        referral.relay(context, words)
+        return commands.carry_on(context)
     elif meant := digits.meaning(context, words, message.numbered):
         return meant if isinstance(meant, Screen) else moves.perform(context, meant)
     elif place := _coordinates(context, words):
@@ -55,12 +63,13 @@ def _understand(context: Context, words: str) -> Screen:
             return commands.carry_on(context)
     if action := _chosen(context, words, read):
         return moves.perform(context, action)
-    if read.wish in ("greeting", "thanks", "help"):
+    if read.wish in ("greeting", "thanks", "help") or (read.wish == "okay" and not context.busy):
         return commands.chat(context, read.wish)
-    if prompt.wants == "note" and words and not reading.asks_quickly(context, words):
+    if words and reading.is_for_adviser(context, words):
         reading.take_note(context, words)
         return referral.offer(context)
-    if read.wish and not context.busy:
+    if (read.wish and not context.busy) or (prompt.follows_up and not (read.topic or read.outside)):
+        context.remark("questions.not_understood")
         return commands.carry_on(context)
     return reading.respond(context, words, read)
 
@@ -68,20 +77,18 @@ def _understand(context: Context, words: str) -> Screen:
 def _chosen(context: Context, words: str, read: Reading) -> Action | None:
     """The button that the words stand for."""
     prompt = context.state.prompt
-    labels = [choice.label for choice in prompt.choices]
-    index = context.library.reader.choose(words, labels)
-    # "10 to 19" is one typo away from "10 to 14", and means something else.
-    if index is not None and re.findall(r"\d+", words) in ([], re.findall(r"\d+", labels[index])):
+    index = context.library.reader.choose(words, [choice.label for choice in prompt.choices])
+    if index is not None:
         action = prompt.choices[index].action
         # A ticked "Vegetarian" button turns the diet off, but the typed word asks for it.
         switch = isinstance(action, Answer) and action.feature != prompt.feature
         return None if switch and read.answers else action
-    if read.answers:
-        return None
-    first = prompt.choices[0].action if prompt.choices else None
-    if isinstance(first, Recall) and first.verdict == "worked":
-        if read.wish in ("yes", "worked", "no", "failed"):
-            return prompt.choices[read.wish in ("no", "failed")].action
-    elif first == Refer("send") and read.wish in ("yes", "no"):
-        return prompt.choices[read.wish == "no"].action
-    return WISHES.get(read.wish)
+    if prompt.follows_up:
+        said = read.wish or read.opening  # "no, the plants are still dying"
+    elif prompt.choices and prompt.choices[0].action == Refer("send") and not read.answers:
+        said = read.wish
+    else:
+        said = None
+    if said in AGREES:
+        return prompt.choices[not AGREES[said]].action
+    return None if read.answers else WISHES.get(read.wish)

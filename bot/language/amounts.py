@@ -152,8 +152,9 @@ def _gauge_for(
         spelt_out = not is_number(clause[quantity.end - 1].text)
         return None if counted and (spelt_out or counted.concepts) else on_screen
     alike = [gauge for gauge in gauges.values() if unit and gauge.fits(unit)]
-    if on_screen in alike:
-        return on_screen
+    if on_screen in alike:  # "30 days" is the crop's age, but "harvest in 10 days" is not
+        rest = [*clause[: quantity.start], *clause[quantity.end :]]
+        return on_screen if all(token.small for token in rest) else None
     # Only one thing is measured in °C, but a bare "50%" or "3 days" could be about anything.
     telling = unit and len(alike) == 1 and (unit.measure not in VAGUE or not alike[0].cues)
     return alike[0] if telling else None

@@ -22,9 +22,13 @@ def choose(text: str, labels: Sequence[str], scanner: Scanner) -> int | None:
     if typed in spellings:
         return spellings.index(typed)
     said = scanner.scan(text)[0]
+    # "More than 10" is nearly "Fewer than 10", and a bare "no" is in many labels.
+    bare = len(said) == 1 and not {"yes", "no", "okay"}.isdisjoint(said[0].keys("wish"))
+    if bare or any(is_number(token.text) for token in said):
+        return None
     offered = [scanner.scan(label)[0] for label in labels]
-    # A slip of one letter must not turn "not spicy" into "spicy", or 25 into 26.
-    safe = [index for index, tokens in enumerate(offered) if _crux(tokens) == _crux(said)]
+    # A slip of one letter must not turn "not spicy" into "spicy".
+    safe = [index for index, tokens in enumerate(offered) if _denies(tokens) == _denies(said)]
     scores = sorted(((fuzz.ratio(typed, spellings[index]), index) for index in safe), reverse=True)
     (best, index), (second, _), *_ = [*scores, (0, 0), (0, 0)]
     if best >= CLOSE and best - second >= CLEAR_LEAD and not _known_apart(said, offered[index]):
@@ -34,9 +38,8 @@ def choose(text: str, labels: Sequence[str], scanner: Scanner) -> int | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def _crux(tokens: Sequence[Token]) -> tuple[bool, list[str]]:
-    denies = any(token.roles & NOT for token in tokens)
-    return denies, [token.text for token in tokens if is_number(token.text)]
+def _denies(tokens: Sequence[Token]) -> bool:
+    return any(token.roles & NOT for token in tokens)
 
 
 def _senses(tokens: Sequence[Token]) -> list[set[str]]:

@@ -44,6 +44,17 @@ class Message:
         return not self.concepts.isdisjoint(("spray", "poison", "herbicide"))
 
     @property
+    def sickened(self) -> bool:
+        """Whether a chemical has made someone sick, with no fish, crop or part of one named."""
+        named = self.concepts & self.grammar.things
+        return self.chemical and "sick" in self.concepts and not named
+
+    @property
+    def opening(self) -> Wish | None:
+        keys = self.tokens[0].keys("wish") if self.tokens else []
+        return cast(Wish, keys[0]) if keys else None
+
+    @property
     def describes(self) -> bool:
         """Whether it says how a part looks or what it is like, even in words that no sign has."""
         grammar = self.grammar
@@ -66,6 +77,7 @@ class Message:
                 return None
         if {"yes", "no"} <= set(wishes):
             return None
+        wishes = [wish for wish in wishes if wish != "okay"] or wishes
         if "worked" in wishes:
             denied = any(token.roles & {"not_before", "not_after"} for token in self.tokens)
             return "failed" if denied or {"no", "failed"} & set(wishes) else "worked"
@@ -86,7 +98,8 @@ class Message:
             # "Ada" alone is yes, but "ada bercak" only says that there are spots.
             if "yes" in token.keys("wish") and (not token.small or all(t.small for t in opening)):
                 return "yes"
-            if "no" in token.keys("wish") or "not_before" in token.roles:
+            # "They don't" is no, but "didn't look" is not.
+            if "no" in token.keys("wish") or ("not_before" in token.roles and token is opening[-1]):
                 return None if any(each.negated and not each.small for each in opening) else "no"
             if not token.small or "unsure" in token.roles:
                 break

@@ -50,7 +50,8 @@ class Reader:
                 None,
                 route.offers,
                 route.outside,
-                unwell=message.unwell,
+                unwell=message.sickened or message.unwell,
+                opening=message.opening,
                 wish=message.wish,
             )
         chosen, findings = route.claim.topic, route.claim.findings
@@ -63,7 +64,9 @@ class Reader:
             place=place_in(tokens, chosen.key) if chosen.spec.kind == "rain" else "",
             requested=route.claim.requested,
             # Animals vomit too, and fish get dizzy.
-            unwell=message.unwell and (message.chemical or not route.claim.symptoms),
+            unwell=message.sickened
+            or (message.unwell and (message.chemical or not route.claim.symptoms)),
+            opening=message.opening,
             wish=message.wish,
         )
 

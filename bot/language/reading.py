@@ -16,6 +16,7 @@ Wish = Literal[
     "adviser",
     "yes",
     "no",
+    "okay",
     "worked",
     "failed",
 ]
@@ -42,4 +43,5 @@ class Reading:
     place: str = ""
     requested: bool = False  # it asks what only its topic answers: "can I spray today"
     unwell: bool = False  # a person may have been poisoned
+    opening: Wish | None = None  # what its first word is, such as "no"
     wish: Wish | None = None  # the whole message is just that

@@ -42,6 +42,8 @@ class Reply:
     def bare(self) -> dict[str, Value]:
         """What "yes", "no" or "not sure" answers, when it can mean only one option."""
         verdict = self.message.verdict
+        if self.topic.spec.kind == "treatment" and verdict != self.message.opening:
+            verdict = None  # only a plain yes or no may lift a safety rule
         if verdict and not (self.message.unsure and verdict == "no"):
             values: set[Value] = {
                 key
@@ -55,10 +57,11 @@ class Reply:
         return {self.asked: None} if self.message.unsure else {}
 
     def hedged(self) -> Doubt | None:
-        """A yes or no that goes on to take itself back: "not now, but later"."""
+        """An answer that qualifies itself: "not now, but later", "before flowering"."""
         tokens = self.message.tokens
         turns = any("but" in token.roles and is_word(token.text) for token in tokens[1:])
-        if turns and self._feature.kind == "yes-no":
+        shifts = any(t.roles & {"over", "under"} or "before" in t.concepts for t in tokens)
+        if {"yes-no": turns, "ordered": shifts}.get(self._feature.kind):
             return Doubt(self.asked, "ambiguous", " ".join(token.typed for token in tokens))
         return None
 

@@ -29,6 +29,7 @@ class Card:
     answers: dict[str, Value]
     details: tuple[Answer, ...]
     candidates: tuple[str, ...]
+    failed: tuple[str, ...]
     notes: tuple[str, ...]
     media: tuple[Media, ...]
 
@@ -46,6 +47,7 @@ class Card:
             answers=fitting(spec, asked.answers) if spec else {},
             details=tuple(step for step in asked.details if says(library, step)),
             candidates=candidates,
+            failed=asked.failed if spec else (),
             notes=asked.notes,
             media=asked.media,
         )

@@ -3,7 +3,8 @@
 import pytest
 
 from bot.dialog.effects import Concluded, Referred, Remind, Reported
-from bot.messages import Advice, Location, Media, Reminder, Tap
+from bot.messages import Advice, Location, Media, Reminder, Tap, Text
+from bot.wording import languages
 from tests.dialog.farmer import DAY, PNEUMONIA, Farmer, new_dialog
 from tests.dialog.test_follow_ups import advised, reminded
 from tests.dialog.test_topics import WORTH_SPRAYING, treatment
@@ -37,6 +38,9 @@ def counted(farmer):
         "habis semprot saya muntah dan pusing",
         "छिड़काव के बाद उल्टी हो रही है और चक्कर आ रहे हैं",
         "my son drank pesticide",
+        "my wife is sick after spraying",
+        "saya sakit setelah menyemprot",
+        "दवा छिड़कने के बाद तबीयत खराब है",
     ],
 )
 @pytest.mark.parametrize("before", ["/start", "my tilapia are dying", "will it rain"])
@@ -136,6 +140,8 @@ def test_reading_about_a_candidate_diagnoses_nothing(farmer):
         ("no it did not work", False),
         ("tidak berhasil", False),
         ("not cured", False),
+        ("no the plants are still dying", False),
+        ("yes the rice is fine now", True),
     ],
 )
 def test_a_follow_up_takes_ordinary_words(farmer, words, worked):
@@ -197,3 +203,88 @@ def test_an_answer_to_an_advisers_question_starts_no_consultation(referring):
     referring.say("twenty tilapia died")
     referring.tap("Yes, send it")
     assert referring.noted(Referred) == [Referred("visit", notes=("twenty tilapia died",))]
+
+
+@pytest.mark.parametrize("how", ["reply", "words", "photo"])
+def test_an_answer_reaches_the_adviser_however_it_is_given(referring, how):
+    referring.send(Advice("visit", text="Please tell me its age, or send a photo."))
+    referring.now += DAY
+    if how == "reply":
+        referring.begin("Goats")
+        referring.send(Text("no", quoted="An adviser writes:"))
+        assert referring.answers == {}
+    else:
+        referring.send(PHOTO if how == "photo" else Text("it is 3 months old"))
+        referring.tap("Yes, send it")
+    assert [each.visit for each in referring.noted(Referred)] == ["visit"]
+
+
+def test_an_adviser_hears_that_the_advice_failed(referring):
+    reminded(referring, advised(referring))
+    no = Tap(referring.buttons["No"])
+    referring.send(no)
+    assert "finish this question first" not in referring.send(no)
+    referring.say("/adviser")
+    referring.say("will rain make it worse?")
+    referring.tap("Yes, send it")
+    assert referring.noted(Referred)[0].failed == ("pneumonia",)
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("How many hoppers", "more than 10"),
+        ("How many hoppers", "less than 50"),
+        ("How many hoppers", "lebih dari 10"),
+        ("keep animals", "didn't look"),
+        ("keep animals", "I can't see"),
+        ("keep animals", "can't"),
+        ("How far along", "harvest in 10 days"),
+        ("How far along", "more than 40 days"),
+        ("How far along", "before flowering"),
+    ],
+)
+def test_a_loose_answer_decides_no_spray(farmer, question, words):
+    until(farmer, question)
+    asked = farmer.state.prompt.feature
+    farmer.say(words)
+    assert counted(farmer).get(asked) is None
+
+
+@pytest.mark.parametrize("language", languages())
+def test_a_bare_yes_or_no_presses_only_a_button_that_is_just_that(farmer, language):
+    voice, library = farmer.dialog.voices[language], farmer.dialog.library
+    for topic in library.folders:
+        for key, feature in library.spec(topic).features.items():
+            labels = [voice.option(topic, key, option) for option in feature.options]
+            for word in (voice.label("buttons.yes"), voice.label("buttons.no")):
+                chosen = library.reader.choose(word, labels)
+                assert chosen is None or labels[chosen] == word
+
+
+@pytest.mark.parametrize("words", ["they are ok", "baik", "ठीक है"])
+def test_fine_is_not_yes(farmer, words):
+    farmer.begin("Goats")
+    farmer.say(words)
+    assert farmer.answers == {}
+
+
+@pytest.mark.parametrize("words", ["ok", "thanks", "/help"])
+def test_small_talk_leaves_a_results_buttons_in_use(farmer, words):
+    farmer.say("stem borer in paddy")
+    spray = Tap(farmer.buttons["Do I need to spray?"])
+    farmer.say(words)
+    assert "How far along" in farmer.send(spray)
+    assert "no longer in use" not in farmer.send(spray)
+
+
+def test_an_unclear_answer_leaves_the_follow_up_open(farmer):
+    reminded(farmer, advised(farmer))
+    farmer.say("not yet")
+    farmer.say("yes")
+    assert [each.worked for each in farmer.noted(Reported)] == [True]
+
+
+def test_a_diet_typed_after_the_dishes_keeps_the_taste(farmer):
+    farmer.say("food spicy")
+    assert "Very spicy, Vegetarian" in farmer.say("vegetarian")
