@@ -113,7 +113,7 @@ def _shown(context: Context, media: Media) -> Screen | None:
 
 
 def _interject(context: Context, body: Reminder | Advice) -> Turn:
-    """A message that we start. It leaves a consultation under way as it is."""
+    """A message that we start. It leaves a farmer who is in mid-consultation where they are."""
     if isinstance(body, Advice):
         screen: Screen | None = referral.deliver(context, body)
     else:
