@@ -8,6 +8,7 @@ from bot.dialog.actions import Action, Answer, Step
 from bot.dialog.effects import Effect
 from bot.dialog.state import Choice, State, Visit
 from bot.knowledge.library import Library, fitting
+from bot.language import Reading
 from bot.messages import Event
 from bot.settings import Settings
 from bot.weather import Weather
@@ -30,6 +31,7 @@ class Context:
     remarks: list[str] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)
     heard: list[Step] = field(default_factory=list)  # the steps taken in this turn
+    _readings: dict[tuple[str, str | None, str | None], Reading] = field(default_factory=dict)
 
     @property
     def voice(self) -> Voice:
@@ -66,6 +68,13 @@ class Context:
     @property
     def engaged(self) -> bool:
         return self.busy and not self.resting
+
+    def read(self, words: str, topic: str | None = None, asked: str | None = None) -> Reading:
+        """Several decisions in a turn rest on the same reading, so it is made once."""
+        key = (words, topic, asked)
+        if key not in self._readings:
+            self._readings[key] = self.library.reader.read(*key)
+        return self._readings[key]
 
     def remark(self, template: str, /, **values: object) -> None:
         """Says something above the screen."""

@@ -14,11 +14,11 @@ MOST_DOUBTS = 3
 
 def read(context: Context, words: str) -> Reading:
     """Reads the words as a reply to what is on the screen, and follows their language."""
-    state, reader = context.state, context.library.reader
+    state = context.state
     topic = (state.prompt.topic or state.visit.topic) if state.visit else None
-    reading = reader.read(words, topic, state.prompt.feature or None)
+    reading = context.read(words, topic, state.prompt.feature or None)
     if state.visit and topic != state.visit.topic and not (reading.answers or reading.doubts):
-        renamed = reader.read(words, state.visit.topic)  # "sorry, it is stem borer"
+        renamed = context.read(words, state.visit.topic)  # "sorry, it is stem borer"
         reading = renamed if renamed.outcomes else reading
     if reading.language and reading.language in context.voices and not state.language_chosen:
         state.language = reading.language
@@ -35,10 +35,7 @@ def respond(context: Context, words: str, reading: Reading) -> Screen:
     treating = state.prompt.topic not in ("", visit.topic) and not context.resting
     diets = set(context.library.spec(visit.topic).reasoning.filters)
     filtering = bool(reading.answers) and reading.answers.keys() <= diets
-    if (
-        not (context.engaged or treating or filtering)
-        and (fresh := context.library.reader.read(words)).topic
-    ):
+    if not (context.engaged or treating or filtering) and (fresh := context.read(words)).topic:
         if fresh.topic == visit.topic and not fresh.outcomes and _worth_keeping(context, visit):
             return _same_problem(context, visit, words)
         return _first_message(context, words)
@@ -79,14 +76,14 @@ def take(context: Context, reading: Reading, words: str) -> bool:
 
 def take_words(context: Context, words: str) -> None:
     assert context.state.visit
-    reading = context.library.reader.read(words, context.state.visit.topic)
+    reading = context.read(words, context.state.visit.topic)
     if reading.topic == context.state.visit.topic:
         take(context, reading, words)
 
 
 def take_note(context: Context, words: str) -> None:
     """Words for an adviser, or under a photo. They may start or add to a diagnosis."""
-    visit, fresh = context.state.visit, context.library.reader.read(words)
+    visit, fresh = context.state.visit, context.read(words)
     if not context.state.thread:
         diagnoses = fresh.topic and context.library.spec(fresh.topic).kind == "diagnosis"
         if fresh.topic and diagnoses and not (visit and visit.topic == fresh.topic):
@@ -101,7 +98,7 @@ def is_for_adviser(context: Context, words: str) -> bool:
     state = context.state
     if not (state.prompt.wants == "note" or state.thread):
         return False
-    fresh = context.library.reader.read(words)
+    fresh = context.read(words)
     if not fresh.topic:
         return True
     quick = context.library.spec(fresh.topic).kind != "diagnosis"
@@ -110,7 +107,7 @@ def is_for_adviser(context: Context, words: str) -> bool:
 
 
 def _first_message(context: Context, words: str) -> Screen:
-    reading, visit = context.library.reader.read(words), context.state.visit
+    reading, visit = context.read(words), context.state.visit
     if reading.topic and reading.topic in context.library.topics:
         context.begin(reading.topic)
         take(context, reading, words)
@@ -155,10 +152,8 @@ def _for_treatment(context: Context, visit: Visit, outcome: str, words: str) -> 
     if not (then := context.library.spec(visit.topic).outcomes[outcome].then):
         return []
     topic = f"{visit.topic}/{then.pack}"
-    reading, features = (
-        context.library.reader.read(words, topic),
-        context.library.spec(topic).features,
-    )
+    reading = context.read(words, topic)
+    features = context.library.spec(topic).features
     return [
         Answer(topic, key, value, volunteered=True)
         for key, value in reading.answers.items()
