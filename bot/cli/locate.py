@@ -21,7 +21,7 @@ def open_pack(target: str, outcome: str | None = None) -> Pack:
 
 
 def pack_folder(target: str) -> Path:
-    """The folder of a pack given by its path, or by name, as in `rice` or `rice/planthopper`."""
+    """The folder of a pack given by its path, or by name, as in `rice` or `rice/treatment`."""
     path = Path(target)
     if path.name == "pack.toml":
         return path.parent

@@ -46,11 +46,9 @@ class Terminal:
         if (stored := stored_lessons(self.settings.database_url)) is not None:
             self.library.learn(decoded(stored))
             return
-        from bot.office.teaching import catch_up
-        from bot.storage.database import reading
+        from bot.cli.database import read_lessons
 
-        with reading(self.database()) as session:
-            catch_up(session, self.library)
+        read_lessons(self.settings, self.library)
 
     def say(self, state: State, words: str) -> Turn:
         event = Event(PERSON, PERSON, Text(words, numbered=True), time.time(), self.language)
